@@ -92,16 +92,9 @@ final class Encoding {
 
   static List<?> decodeArray(Type elementType, Bytes bytes) {
     List<@Nullable Object> array = new ArrayList<>();
-    int index = 0;
-    while (index < bytes.length()) {
-      int count = readCount(bytes, index);
-      index += countLength(count);
-      if (count == 0) {
-        array.add(null);
-      } else {
-        array.add(decodeElement(elementType, bytes.slice(index, index + count - 1)));
-        index += count - 1;
-      }
+    for (Elements elements = new Elements(bytes); elements.next(); ) {
+      Bytes element = elements.current();
+      array.add(element == null ? null : decodeElement(elementType, element));
     }
     return array;
   }
@@ -148,7 +141,7 @@ final class Encoding {
     return value;
   }
 
-  private static int countLength(int count) {
+  static int countLength(int count) {
     return (Integer.SIZE + 6 - Integer.numberOfLeadingZeros(count | 1)) / 7;
   }
 
@@ -160,7 +153,7 @@ final class Encoding {
     return index + 1;
   }
 
-  private static int readCount(Bytes bytes, int index) {
+  static int readCount(Bytes bytes, int index) {
     int count = 0;
     for (int shift = 0; ; shift += 7) {
       byte group = bytes.get(index++);
