@@ -25,5 +25,10 @@
       <artifactId>sketches-java</artifactId>
       <version>0.8.3</version>
     </dependency>
+    <dependency>
+      <groupId>org.locationtech.jts</groupId>
+      <artifactId>jts-core</artifactId>
+      <version>1.20.0</version>
+    </dependency>
   </dependencies>
 </project>

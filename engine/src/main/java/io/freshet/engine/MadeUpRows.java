@@ -4,6 +4,9 @@ import io.freshet.core.column.Batch;
 import io.freshet.core.column.BytesColumn;
 import io.freshet.core.column.Column;
 import io.freshet.core.column.ColumnBuilder;
+import io.freshet.core.geo.Box;
+import io.freshet.core.geo.Point;
+import io.freshet.core.geo.Polygon;
 import io.freshet.core.plan.AggregateCall;
 import io.freshet.core.plan.Constants;
 import io.freshet.core.plan.Expr;
@@ -177,6 +180,9 @@ final class MadeUpRows {
       case JSONB -> Jsonb.of(Bytes.of('"' + text(number, bytes - 2) + '"'));
       case UUID -> new UUID(0, number);
       case INTERVAL -> Interval.of(0, 0, scattered);
+      case POINT -> new Point((double) scattered, 0);
+      case BOX -> new Box(0, 0, (double) scattered, 1);
+      case POLYGON -> Polygon.of(new Box(0, 0, Math.abs((double) scattered) + 1, 1));
       case ARRAY -> array(type.elementType(), number, bytes);
       case REGCLASS, REGTYPE, REGPROC, REGNAMESPACE ->
           throw new IllegalArgumentException("a view holds no " + type);

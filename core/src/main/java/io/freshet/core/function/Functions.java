@@ -40,6 +40,8 @@ public final class Functions {
           RegexFunctions.class,
           RegexOperators.class,
           BinaryFunctions.class,
+          SpatialFunctions.class,
+          SpatialOperators.class,
           SketchFunctions.class,
           SetFunctions.class,
           RoutineCalls.class,

@@ -10,32 +10,40 @@ import org.jspecify.annotations.Nullable;
 /** The text form of a one-dimensional array, such as <code>{1,"a b",NULL}</code>. */
 final class ArrayText {
   private final String text;
+  private final char delimiter;
   private int index;
 
-  private ArrayText(String text) {
+  private ArrayText(String text, char delimiter) {
     this.text = text;
+    this.delimiter = delimiter;
   }
 
   static List<?> parse(Type elementType, String text, ZoneId zone) {
     return Values.mapElements(
-        new ArrayText(text).readArray(),
+        new ArrayText(text, elementType.kind().arrayDelimiter()).readArray(),
         element -> TextFormat.parse(elementType, (String) element, zone));
   }
 
   static String format(Type elementType, List<?> array, ZoneId zone) {
-    StringJoiner text = new StringJoiner(",", "{", "}");
+    char delimiter = elementType.kind().arrayDelimiter();
+    StringJoiner text = new StringJoiner(String.valueOf(delimiter), "{", "}");
     for (Object element : array) {
       text.add(
-          element == null ? "NULL" : quoteIfNeeded(TextFormat.format(elementType, element, zone)));
+          element == null
+              ? "NULL"
+              : quoteIfNeeded(TextFormat.format(elementType, element, zone), delimiter));
       Values.checkSize(text.length());
     }
     return text.toString();
   }
 
-  private static String quoteIfNeeded(String element) {
+  private static String quoteIfNeeded(String element, char delimiter) {
     boolean plain = !element.isEmpty() && !element.equalsIgnoreCase("NULL");
     for (int i = 0; plain && i < element.length(); i++) {
-      plain = "{},\"\\".indexOf(element.charAt(i)) < 0 && !TextFormat.isSpace(element.charAt(i));
+      plain =
+          element.charAt(i) != delimiter
+              && "{}\"\\".indexOf(element.charAt(i)) < 0
+              && !TextFormat.isSpace(element.charAt(i));
     }
     return plain ? element : '"' + element.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
   }
@@ -53,7 +61,7 @@ final class ArrayText {
     if (!accept('}')) {
       do {
         elements.add(accept('"') ? readQuoted() : readBare());
-      } while (accept(','));
+      } while (accept(delimiter));
       require(accept('}'));
     }
     require(text.substring(index).isBlank());
@@ -72,7 +80,7 @@ final class ArrayText {
     StringBuilder element = new StringBuilder();
     boolean escaped = false;
     int trimmedLength = 0;
-    for (char next = read(); next != ',' && next != '}'; next = read()) {
+    for (char next = read(); next != delimiter && next != '}'; next = read()) {
       require(next != '"' && next != '{');
       escaped |= next == '\\';
       element.append(next == '\\' ? read() : next);

@@ -63,7 +63,13 @@ public enum Kind {
    * The only row that is a value: a smallint {@code x} in the high half, and its position {@code n}
    * in an array in the low half; a {@code Long}.
    */
-  RECORD("record", true);
+  RECORD("record", true),
+  /** Two little-endian doubles, x and y; a {@code Point}. */
+  POINT("point", false),
+  /** The lower left point, then the upper right one; a {@code Box}. */
+  BOX("box", false),
+  /** The bounding box, then the rings; a {@code Polygon}. */
+  POLYGON("polygon", false);
 
   private final String sqlName;
   private final boolean fixedWidth;
@@ -102,5 +108,14 @@ public enum Kind {
 
   public boolean isNamedOid() {
     return this == REGCLASS || this == REGTYPE || this == REGPROC || this == REGNAMESPACE;
+  }
+
+  public boolean isGeometric() {
+    return this == POINT || this == BOX || this == POLYGON;
+  }
+
+  /** What stands between its values in the text of an array. */
+  public char arrayDelimiter() {
+    return this == BOX ? ';' : ',';
   }
 }

@@ -1,5 +1,6 @@
 package io.freshet.core.type;
 
+import io.freshet.core.geo.Coordinates;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.UUID;
@@ -19,6 +20,7 @@ public final class Ordering {
       case NUMERIC, INTERVAL, JSONB, ARRAY ->
           compareBoxed(type, Values.decode(type, left), Values.decode(type, right));
       case BPCHAR -> unpadded(left).compareTo(unpadded(right));
+      case POINT, BOX, POLYGON -> Coordinates.compare(left, right);
       default -> left.compareTo(right);
     };
   }
@@ -38,6 +40,9 @@ public final class Ordering {
           CHAR,
           BYTEA,
           UUID,
+          POINT,
+          BOX,
+          POLYGON,
           REGCLASS,
           REGTYPE,
           REGPROC,

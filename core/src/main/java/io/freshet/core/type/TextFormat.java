@@ -2,6 +2,7 @@ package io.freshet.core.type;
 
 import io.freshet.core.FreshetException;
 import io.freshet.core.SqlState;
+import io.freshet.core.geo.GeometryText;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.HexFormat;
@@ -34,6 +35,7 @@ public final class TextFormat {
           case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> DateTimeParser.parse(kind, text, zone);
           case INTERVAL -> IntervalParser.parse(text);
           case JSONB -> Jsonb.parse(text);
+          case POINT, BOX, POLYGON -> GeometryText.parse(kind, text);
           case ARRAY ->
               ArrayText.parse(
                   type.elementType(),
@@ -53,6 +55,7 @@ public final class TextFormat {
       case BOOLEAN -> (Boolean) value ? "t" : "f";
       case SMALLINT, INTEGER, BIGINT, TEXT, VARCHAR, UUID, INTERVAL, JSONB -> value.toString();
       case BPCHAR, NAME, CHAR, OID, REGCLASS, REGTYPE, REGPROC, REGNAMESPACE -> value.toString();
+      case POINT, BOX, POLYGON -> value.toString();
       case RECORD -> "(" + ((Long) value >> Integer.SIZE) + "," + ((Long) value).intValue() + ")";
       case REAL, DOUBLE -> Floats.format(type.kind(), (Double) value);
       case NUMERIC -> ((BigDecimal) value).toPlainString();
@@ -73,7 +76,8 @@ public final class TextFormat {
         : "\"" + text.subSequence(0, MAX_QUOTED_CHARACTERS) + "...\"";
   }
 
-  static FreshetException invalid(Kind kind, CharSequence text) {
+  /** The error for text that is no value of a kind. */
+  public static FreshetException invalid(Kind kind, CharSequence text) {
     SqlState state =
         switch (kind) {
           case DATE, TIME, TIMESTAMP, TIMESTAMPTZ, INTERVAL -> SqlState.INVALID_DATETIME_FORMAT;

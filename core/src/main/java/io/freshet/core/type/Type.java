@@ -30,6 +30,9 @@ public record Type(Kind kind, @Nullable Integer precision, int scale, @Nullable 
   public static final Type TIMESTAMPTZ = of(Kind.TIMESTAMPTZ);
   public static final Type INTERVAL = of(Kind.INTERVAL);
   public static final Type JSONB = of(Kind.JSONB);
+  public static final Type POINT = of(Kind.POINT);
+  public static final Type BOX = of(Kind.BOX);
+  public static final Type POLYGON = of(Kind.POLYGON);
   public static final Type BPCHAR = of(Kind.BPCHAR);
   public static final Type NAME = of(Kind.NAME);
   public static final Type CHAR = of(Kind.CHAR);

@@ -7,6 +7,7 @@ import io.freshet.core.column.Column;
 import io.freshet.core.column.ColumnBuilder;
 import io.freshet.core.column.LongColumn;
 import io.freshet.core.column.LongColumnBuilder;
+import io.freshet.core.geo.Geometry;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,6 +50,7 @@ public final class Values {
       case UUID -> Encoding.encodeUuid((UUID) value);
       case INTERVAL -> Encoding.encodeInterval((Interval) value);
       case JSONB -> ((Jsonb) value).bytes();
+      case POINT, BOX, POLYGON -> ((Geometry) value).encode();
       case ARRAY -> Encoding.encodeArray(type.elementType(), (List<?>) value);
       default -> (Bytes) value;
     };
@@ -63,6 +65,7 @@ public final class Values {
       case UUID -> Encoding.decodeUuid(bytes);
       case INTERVAL -> Encoding.decodeInterval(bytes);
       case JSONB -> Jsonb.of(bytes);
+      case POINT, BOX, POLYGON -> Geometry.decode(bytes);
       case ARRAY -> Encoding.decodeArray(type.elementType(), bytes);
       default -> bytes;
     };

@@ -1,6 +1,9 @@
 package io.freshet.database.jar;
 
 import io.freshet.core.SqlState;
+import io.freshet.core.geo.Box;
+import io.freshet.core.geo.Point;
+import io.freshet.core.geo.Polygon;
 import io.freshet.core.type.DateTimes;
 import io.freshet.core.type.Interval;
 import io.freshet.core.type.Kind;
@@ -40,6 +43,9 @@ final class JavaTypes {
       case TEXT, VARCHAR, BPCHAR, JSONB -> String.class;
       case BYTEA -> byte[].class;
       case UUID -> UUID.class;
+      case POINT -> Point.class;
+      case BOX -> Box.class;
+      case POLYGON -> Polygon.class;
       case DATE -> LocalDate.class;
       case TIME -> LocalTime.class;
       case TIMESTAMP -> LocalDateTime.class;

@@ -1,6 +1,7 @@
 package io.freshet.database.system;
 
 import static io.freshet.core.type.Type.*;
+import static java.util.Objects.requireNonNullElse;
 
 import io.freshet.core.function.Cast;
 import io.freshet.core.function.CatalogFunctions;
@@ -66,7 +67,7 @@ final class TypeTables {
         .column("typtype", CHAR, listed -> listed.type().kind() == Kind.RECORD ? "p" : "b")
         .column("typcategory", CHAR, listed -> category(listed.type().kind()))
         .constant("typisdefined", BOOLEAN, true)
-        .constant("typdelim", CHAR, ",")
+        .column("typdelim", CHAR, TypeTables::delimiter)
         .constant("typrelid", OID, 0)
         .column("typelem", OID, ListedType::element)
         .column("typarray", OID, ListedType::array)
@@ -114,6 +115,11 @@ final class TypeTables {
     return casts.build();
   }
 
+  private static String delimiter(ListedType listed) {
+    Type type = listed.type();
+    return String.valueOf(requireNonNullElse(type.element(), type).kind().arrayDelimiter());
+  }
+
   private static NamedOid input(ListedType type) {
     return type.name().startsWith("_") ? ARRAY_INPUT : NamedOid.unnamed(0);
   }
@@ -123,6 +129,7 @@ final class TypeTables {
       case ARRAY -> "A";
       case BOOLEAN -> "B";
       case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> "D";
+      case POINT, BOX, POLYGON -> "G";
       case INTERVAL -> "T";
       case TEXT, VARCHAR, BPCHAR, NAME -> "S";
       case CHAR -> "Z";

@@ -7,6 +7,9 @@ import io.freshet.core.function.Cast;
 import io.freshet.core.function.Environment;
 import io.freshet.core.function.Functions;
 import io.freshet.core.function.ScalarFunction;
+import io.freshet.core.geo.Box;
+import io.freshet.core.geo.Point;
+import io.freshet.core.geo.Polygon;
 import io.freshet.core.type.Bytes;
 import io.freshet.core.type.DateTimes;
 import io.freshet.core.type.Interval;
@@ -49,6 +52,9 @@ public final class JavaValues {
           Map.entry(BigDecimal.class, Type.NUMERIC),
           Map.entry(byte[].class, Type.BYTEA),
           Map.entry(UUID.class, Type.UUID),
+          Map.entry(Point.class, Type.POINT),
+          Map.entry(Box.class, Type.BOX),
+          Map.entry(Polygon.class, Type.POLYGON),
           Map.entry(LocalDate.class, Type.DATE),
           Map.entry(LocalTime.class, Type.TIME),
           Map.entry(LocalDateTime.class, Type.TIMESTAMP),

@@ -8,6 +8,9 @@ import io.freshet.core.SqlState;
 import io.freshet.core.column.BytesColumn;
 import io.freshet.core.column.Column;
 import io.freshet.core.column.LongColumn;
+import io.freshet.core.geo.Box;
+import io.freshet.core.geo.Point;
+import io.freshet.core.geo.Polygon;
 import io.freshet.core.type.Bytes;
 import io.freshet.core.type.Interval;
 import io.freshet.core.type.Jsonb;
@@ -89,6 +92,16 @@ public final class BinaryFormat {
       case REGCLASS, REGTYPE, REGPROC, REGNAMESPACE -> out.putInt((int) ((NamedOid) value).oid());
       case NUMERIC -> BinaryNumeric.write((BigDecimal) value, out);
       case JSONB -> out.put(JSONB_VERSION).put(value.toString());
+      case POINT -> writePoint((Point) value, out);
+      case BOX -> {
+        writePoint(((Box) value).upperRight(), out);
+        writePoint(((Box) value).lowerLeft(), out);
+      }
+      case POLYGON -> {
+        List<Point> outline = ((Polygon) value).outline();
+        out.putInt(outline.size());
+        outline.forEach(point -> writePoint(point, out));
+      }
       case ARRAY -> writeArray(type, (List<?>) value, out);
       case INTERVAL -> {
         Interval interval = (Interval) value;
@@ -131,6 +144,15 @@ public final class BinaryFormat {
         int days = in.getInt();
         yield new Interval(in.getInt(), days, micros);
       }
+      case POINT -> readPoint(in);
+      case BOX -> Box.of(readPoint(in), readPoint(in));
+      case POLYGON -> {
+        List<Point> outline = new ArrayList<>();
+        for (int count = in.getInt(); outline.size() < count; ) {
+          outline.add(readPoint(in));
+        }
+        yield Polygon.of(outline);
+      }
       case JSON -> Jsonb.parse(decodeText(take(in, in.remaining())));
       case JSONB -> {
         if (in.get() != JSONB_VERSION) {
@@ -172,6 +194,14 @@ public final class BinaryFormat {
       elements.add(length == NULL_LENGTH ? null : decode(element, oid, take(in, length)));
     }
     return elements;
+  }
+
+  private static Point readPoint(ByteBuffer in) {
+    return new Point(in.getDouble(), in.getDouble());
+  }
+
+  private static void writePoint(Point point, OutputBuffer out) {
+    out.putLong(Double.doubleToLongBits(point.x())).putLong(Double.doubleToLongBits(point.y()));
   }
 
   private static Bytes take(ByteBuffer in, int length) {

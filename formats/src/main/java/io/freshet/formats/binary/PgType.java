@@ -37,6 +37,9 @@ public enum PgType {
   REGPROC(Kind.REGPROC, 24, 1008, 4),
   REGNAMESPACE(Kind.REGNAMESPACE, 4089, 4090, 4),
   RECORD(Kind.RECORD, 2249, 2287, -1),
+  POINT(Kind.POINT, 600, 1017, 16),
+  BOX(Kind.BOX, 603, 1020, 32),
+  POLYGON(Kind.POLYGON, 604, 1027, -1),
   /** Clients may send it; no result has it. */
   JSON(Kind.JSONB, 114, 199, -1);
 

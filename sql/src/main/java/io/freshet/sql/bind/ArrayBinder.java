@@ -67,6 +67,9 @@ final class ArrayBinder {
     if (array.type().kind() == Kind.JSONB) {
       return binder.calls.internal("jsonb_extract_path", array, jsonStep(subscript));
     }
+    if (array.type().kind() == Kind.POINT || array.type().kind() == Kind.BOX) {
+      return coordinate(array, subscript);
+    }
     if (array.type().kind() != Kind.ARRAY) {
       Syntax.refuse(subscript.value() instanceof SubscriptContext inner ? inner : null, NESTED);
       throw SqlState.DATATYPE_MISMATCH
@@ -82,6 +85,17 @@ final class ArrayBinder {
     }
     Expr last = index(subscript.expression(subscript.index == null ? 0 : 1), Integer.MAX_VALUE);
     return binder.calls.internal("array_slice", array, first, last);
+  }
+
+  /** A point's x or y, or a box's upper right or lower left corner. */
+  private Expr coordinate(Expr geometry, SubscriptContext subscript) {
+    Syntax.refuse(subscript.COLON() == null ? null : subscript, "a slice of a " + geometry.type());
+    Expr index = index(subscript.index, 0);
+    int axis =
+        List.of(Constants.of(Type.INTEGER, 0L), Constants.of(Type.INTEGER, 1L)).indexOf(index);
+    return geometry.type().kind() == Kind.POINT && axis >= 0
+        ? binder.calls.internal(axis == 0 ? "$x" : "$y", geometry)
+        : binder.calls.internal("$subscript", geometry, index);
   }
 
   /** A key or an index, as the text that it is in a path. */

@@ -121,6 +121,7 @@ final class RowExpressions {
   private static boolean hasFixedText(Kind kind) {
     return kind.isInteger()
         || kind.isFloat()
+        || kind.isGeometric()
         || List.of(Kind.NUMERIC, Kind.BOOLEAN, Kind.UUID, Kind.JSONB, Kind.BYTEA).contains(kind);
   }
 }

@@ -22,7 +22,6 @@ public final class TypeNames {
   private static final Set<String> UNSUPPORTED =
       Set.of(
           "bit",
-          "box",
           "bigserial",
           "cidr",
           "circle",
@@ -31,8 +30,6 @@ public final class TypeNames {
           "line",
           "macaddr",
           "money",
-          "point",
-          "polygon",
           "serial",
           "smallserial",
           "timetz",
@@ -123,6 +120,9 @@ public final class TypeNames {
           "varchar",
           "bytea",
           "uuid",
+          "point",
+          "box",
+          "polygon",
           "date",
           "time",
           "timestamp",

@@ -24,6 +24,7 @@ final class TypeRules {
     DATETIME,
     TIMESPAN,
     ARRAY,
+    GEOMETRY,
     OTHER
   }
 
@@ -36,6 +37,7 @@ final class TypeRules {
       case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> Category.DATETIME;
       case INTERVAL -> Category.TIMESPAN;
       case ARRAY -> Category.ARRAY;
+      case POINT, BOX, POLYGON -> Category.GEOMETRY;
       case BYTEA, UUID, JSONB, RECORD -> Category.OTHER;
     };
   }

@@ -4,6 +4,7 @@ import io.freshet.core.column.BytesColumn;
 import io.freshet.core.column.Column;
 import io.freshet.core.column.ColumnBuilder;
 import io.freshet.core.column.LongColumn;
+import io.freshet.core.geo.Coordinates;
 import io.freshet.core.type.Bytes;
 import io.freshet.core.type.DateTimes;
 import io.freshet.core.type.Interval;
@@ -111,6 +112,11 @@ public final class KeyBuilder {
         Interval interval = (Interval) Values.decode(type, value);
         putLong(interval.wholeDays());
         putLong(DateTimes.timeOf(interval.micros()));
+      }
+      case POINT, BOX, POLYGON -> {
+        for (int index = 0; index < Coordinates.count(value); index++) {
+          putBits(Type.DOUBLE, Double.doubleToLongBits(Coordinates.get(value, index)));
+        }
       }
       case ARRAY -> putArray(type.elementType(), (List<?>) Values.decode(type, value));
       default -> putEscaped(Ordering.canonical(type, value));
