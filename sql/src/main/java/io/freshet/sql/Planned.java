@@ -1,5 +1,8 @@
 package io.freshet.sql;
 
+import org.jspecify.annotations.Nullable;
+import io.freshet.core.catalog.Similarity;
+
 import io.freshet.core.type.Type;
 import java.util.List;
 
@@ -9,5 +12,6 @@ import java.util.List;
  * @param parameterTypes of {@code $1} and on, as declared or inferred
  * @param reusable whether it holds for as long as the catalog and the time zone stay the same; it
  *     does not if it reads a file or has a literal such as {@code 'now'}
+ * @param similarity the settings that must stay the same too, if any
  */
-public record Planned(Command command, List<Type> parameterTypes, boolean reusable) {}
+public record Planned(Command command, List<Type> parameterTypes, boolean reusable, @Nullable Similarity similarity) {}

@@ -16,6 +16,6 @@ public record ViewForm(
     @Nullable Plan face,
     ViewOptions options,
     List<String> columnNames,
-    Map<String, Integer> uses) {
+    Map<String, Integer> uses, @Nullable Similarity similarity) {
   public static final int BODY = -2;
 }

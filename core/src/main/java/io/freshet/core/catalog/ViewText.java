@@ -1,5 +1,7 @@
 package io.freshet.core.catalog;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.Map;
 
 /**
@@ -9,5 +11,6 @@ import java.util.Map;
  * @param uses how many visible columns each user's relation that it names had then. Such a relation
  *     can only gain columns, which the view does not see. It also has the key of each user's
  *     function that it calls.
+ * @param similarity the settings then in force, if it has a {@code ~=} that follows them
  */
-public record ViewText(String sql, String zone, Map<String, Integer> uses) {}
+public record ViewText(String sql, String zone, Map<String, Integer> uses, @Nullable Similarity similarity) {}

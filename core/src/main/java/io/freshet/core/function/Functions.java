@@ -30,6 +30,7 @@ public final class Functions {
           LikePattern.class,
           StringFunctions.class,
           TokenFunctions.class,
+          SimilarityFunctions.class,
           FormatFunctions.class,
           ArrayFunctions.class,
           ArrayEdits.class,

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param id the name and declared parameter types; stored plans hold it, so it never changes
  * @param variadic whether the last parameter stands for any number of arguments, or none
  * @param injected the classes of the method's leading parameters: {@link Environment}, {@link
- *     CallTypes} or {@link Callee}
+ *     CallTypes}, {@link Callee} or {@link Runnable}
  * @param passing for each of {@code parameters}, how the method takes it, after the injected ones
  */
 public record ScalarFunction(
@@ -51,7 +51,7 @@ public record ScalarFunction(
     List<Class<?>> injected = new ArrayList<>();
     List<Passing> passing = new ArrayList<>();
     for (Class<?> javaClass : method.getParameterTypes()) {
-      if (List.of(Environment.class, CallTypes.class, Callee.class).contains(javaClass)) {
+      if (List.of(Environment.class, CallTypes.class, Callee.class, Runnable.class).contains(javaClass)) {
         injected.add(javaClass);
       } else {
         passing.add(Passing.of(javaClass));
@@ -115,8 +115,13 @@ public record ScalarFunction(
     }
     List<@Nullable Object> passed = new ArrayList<>();
     for (Class<?> javaClass : injected) {
-      passed.add(
+      if (javaClass == Runnable.class) {
+        Metadata session = environment.session();
+        passed.add(session == null ? (Runnable) () -> {} : (Runnable) session::checkCancelled);
+      } else {
+        passed.add(
           javaClass == Environment.class ? environment : new CallTypes(argumentTypes, resultType));
+      }
     }
     for (int i = 0; i < passing.size(); i++) {
       passed.add(

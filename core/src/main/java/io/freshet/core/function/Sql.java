@@ -16,7 +16,7 @@ import java.lang.annotation.Target;
  *
  * <ul>
  *   <li>Leading parameters of class {@link Environment}, {@link CallTypes} or {@link Callee} are
- *       injected.
+ *       injected. So is a {@link Runnable}, which throws once the statement is cancelled.
  *   <li>The class of each other parameter, and of the result, says how the value is passed: see
  *       {@link Passing}.
  *   <li>A strict function is not called when an argument is NULL, even one in its variadic tail:

@@ -27,6 +27,20 @@ final class Utf8 {
     return index;
   }
 
+  /** The character that starts at an index. */
+  static int codePointAt(Bytes text, int index) {
+    int lead = text.get(index);
+    if (lead >= 0) {
+      return lead;
+    }
+    int units = Integer.numberOfLeadingZeros(~lead << 24);
+    int codePoint = lead & (0x7f >> units);
+    for (int unit = 1; unit < units; unit++) {
+      codePoint = codePoint << 6 | (text.get(index + unit) & 0x3f);
+    }
+    return codePoint;
+  }
+
   /** The first index of a part, from an index on; or -1. */
   static int indexOf(Bytes text, Bytes part, int from) {
     if (part.length() > SHORT_PART_BYTES) {

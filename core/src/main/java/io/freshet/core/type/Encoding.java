@@ -74,20 +74,11 @@ final class Encoding {
   }
 
   static Bytes encodeArray(Type elementType, List<?> array) {
-    byte[] bytes = new byte[32];
-    int end = 0;
+    EncodedArray encoded = new EncodedArray(32);
     for (Object element : array) {
-      Bytes encoded = element == null ? Bytes.EMPTY : encodeElement(elementType, element);
-      int count = element == null ? 0 : encoded.length() + 1;
-      long needed = (long) end + countLength(count) + encoded.length();
-      if (needed > bytes.length) {
-        bytes = Arrays.copyOf(bytes, 2 * Values.checkSize(needed));
-      }
-      end = writeCount(bytes, end, count);
-      System.arraycopy(encoded.array(), encoded.offset(), bytes, end, encoded.length());
-      end += encoded.length();
+      encoded.add(element == null ? null : encodeElement(elementType, element));
     }
-    return new Bytes(bytes, 0, end);
+    return encoded.build();
   }
 
   static List<?> decodeArray(Type elementType, Bytes bytes) {
@@ -145,7 +136,7 @@ final class Encoding {
     return (Integer.SIZE + 6 - Integer.numberOfLeadingZeros(count | 1)) / 7;
   }
 
-  private static int writeCount(byte[] bytes, int index, int count) {
+  static int writeCount(byte[] bytes, int index, int count) {
     for (; count > 0x7f; count >>>= 7) {
       bytes[index++] = (byte) (count | 0x80);
     }

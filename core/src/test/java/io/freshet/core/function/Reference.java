@@ -33,7 +33,8 @@ final class Reference {
           new Section(
               "Numbers", IntegerFunctions.class, NumericFunctions.class, FloatFunctions.class),
           new Section("Powers and angles", PowerFunctions.class, TrigonometricFunctions.class),
-          new Section("Text", StringFunctions.class, TokenFunctions.class),
+          new Section("Text", StringFunctions.class),
+          new Section("Tokens and similarity", TokenFunctions.class, SimilarityFunctions.class),
           new Section("Matching", LikePattern.class, RegexOperators.class, RegexFunctions.class),
           new Section("Formatting", FormatFunctions.class, PatternFunctions.class),
           new Section("Bytes", BinaryFunctions.class),

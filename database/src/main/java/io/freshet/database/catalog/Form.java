@@ -31,7 +31,7 @@ final class Form {
     ViewDefinition unnamed =
         new ViewDefinition(
             "",
-            new ViewText("", shape.zone(), definition.uses()),
+            new ViewText("", shape.zone(), definition.uses(), definition.similarity()),
             definition.options(),
             definition.tail(),
             definition.face(),

@@ -89,7 +89,7 @@ public final class Member extends StoredView {
   @Override
   public Optional<ViewText> text() {
     return Optional.of(
-        new ViewText(sql, family().definition().shape().zone(), form.definition.uses()));
+        new ViewText(sql, family().definition().shape().zone(), form.definition.uses(), form.definition.similarity()));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.freshet.database.session;
 
+import io.freshet.core.catalog.Similarity;
+
 import io.freshet.core.FreshetException;
 import io.freshet.core.catalog.Field;
 import io.freshet.core.function.Environment;
@@ -83,17 +85,15 @@ record Compiled(
   }
 
   /** A plan holds for as long as its relations stay as they are, and about as large. */
-  boolean holdsIn(ZoneId currentZone) {
-    return planned.reusable()
-        && zone.equals(currentZone)
-        && !namesOtherRelations()
-        && catalog.isCurrent()
-        && !catalog.isOutgrown();
+  boolean holdsIn(Environment environment) {
+    return holdsOnceIn(environment) && !namesOtherRelations() && !catalog.isOutgrown();
   }
 
   /** The same for the first run of a plan that is never run twice. */
-  boolean holdsOnceIn(ZoneId currentZone) {
-    return planned.reusable() && zone.equals(currentZone) && catalog.isCurrent();
+  boolean holdsOnceIn(Environment environment) {
+    return planned.reusable() && zone.equals(environment.zone())
+        && (planned.similarity() == null || planned.similarity().equals(Similarity.of(environment)))
+        && catalog.isCurrent();
   }
 
   boolean returnsRows() {

@@ -313,7 +313,7 @@ final class Execution {
         settings ->
             key == null
                 ? defaults
-                : settings.with(key, Objects.requireNonNullElse(defaults.get(key), "")),
+                : settings.withThatOf(defaults, key),
         local);
   }
 

@@ -122,8 +122,8 @@ final class PreparedStatement implements Prepared {
     }
     boolean holds =
         (unused && statement.createsView())
-            ? compiled.holdsOnceIn(session.zone())
-            : compiled.holdsIn(session.zone());
+            ? compiled.holdsOnceIn(session.environment())
+            : compiled.holdsIn(session.environment());
     unused = false;
     if (!holds) {
       Compiled replanned =

@@ -1,5 +1,8 @@
 package io.freshet.database.session;
 
+import java.util.Objects;
+import io.freshet.core.catalog.Similarity;
+
 import io.freshet.core.catalog.Field;
 import io.freshet.core.function.Metadata;
 import io.freshet.core.type.Type;
@@ -58,7 +61,7 @@ final class SessionSettings {
             .map(
                 each ->
                     new Metadata.NamedSetting(
-                        each.name(), require(each.key()), each.initial(), each.check() == null))
+                        each.name(), require(each.key()), Objects.requireNonNullElse(INITIAL.get(each.key()), ""), each.check() == null))
             .toList();
   }
 
@@ -68,8 +71,16 @@ final class SessionSettings {
     return new SessionSettings(changed);
   }
 
+  /** With one setting as others have it. */
+  SessionSettings withThatOf(SessionSettings others, String key) {
+    return with(key, others.values.getOrDefault(key, ""));
+  }
+
   @Nullable String get(String key) {
-    return values.get(key);
+    String value = values.get(key);
+    return key.equals(Similarity.THRESHOLD) && "".equals(value)
+        ? Similarity.defaultThreshold(require(Similarity.FUNCTION))
+        : value;
   }
 
   boolean isOn(String key) {
@@ -104,7 +115,7 @@ final class SessionSettings {
   }
 
   private String require(String key) {
-    String value = values.get(key);
+    String value = get(key);
     if (value == null) {
       throw Setting.unrecognized(key);
     }

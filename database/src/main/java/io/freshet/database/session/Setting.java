@@ -1,5 +1,7 @@
 package io.freshet.database.session;
 
+import io.freshet.core.catalog.Similarity;
+
 import io.freshet.core.FreshetException;
 import io.freshet.core.SqlState;
 import io.freshet.core.type.DateTimes;
@@ -65,6 +67,8 @@ record Setting(
               new Setting("idle_in_transaction_session_timeout", "0", false, Setting::duration),
               new Setting("lock_timeout", "0", false, Setting::duration),
               new Setting("search_path", "public", false, value -> value),
+              new Setting(Similarity.FUNCTION, Similarity.JACCARD, false, oneOf(Similarity.JACCARD, Similarity.EDIT_DISTANCE)),
+              new Setting(Similarity.THRESHOLD, "", false, Setting::threshold),
               new Setting("statement_timeout", "0", false, Setting::duration),
               new Setting("synchronous_commit", "on", false, oneOf("on", "off", "local")),
               new Setting("transaction_deferrable", "off", false, Setting::onOrOff),
@@ -145,6 +149,21 @@ record Setting(
       throw SqlState.FEATURE_NOT_SUPPORTED.error("isolation level " + value + " is not supported");
     }
     return oneOf("read committed", "read uncommitted").apply(value);
+  }
+
+  /** One that suits some function, since either may be set first. None stands for the default. */
+  private static String threshold(String value) {
+    if (value.isEmpty()) {
+      return value;
+    }
+    String number = value.strip();
+    if (!number.matches("\\+?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?")
+        || !(new Similarity(Similarity.JACCARD, number).isValid()
+            || new Similarity(Similarity.EDIT_DISTANCE, number).isValid())) {
+      throw Similarity.outOfRange(
+          "invalid value for parameter \"" + Similarity.THRESHOLD + "\": \"" + value + "\"");
+    }
+    return TextFormat.format(Type.DOUBLE, Double.valueOf(number), ZoneOffset.UTC);
   }
 
   private static String zone(String value) {

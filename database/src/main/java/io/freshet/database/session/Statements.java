@@ -50,7 +50,7 @@ public final class Statements {
       Compiled compiled = last;
       if (compiled != null
           && compiled.declaredTypes().equals(declaredTypes)
-          && compiled.holdsIn(environment.zone())) {
+          && compiled.holdsIn(environment)) {
         return compiled;
       }
       while (true) {

@@ -74,6 +74,8 @@ final class CallWriter {
   private String injected(Class<?> javaClass, Expr.Call call) {
     if (javaClass == Callee.class) {
       return source.bind(Callee.class, callee(requireNonNull(call.routine())));
+    } else if (javaClass == Runnable.class) {
+      return source.bind(Runnable.class, Context::checkCancelled);
     }
     return javaClass == Environment.class
         ? source.bind(Environment.class, Context::environment)

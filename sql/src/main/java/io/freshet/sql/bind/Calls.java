@@ -39,7 +39,8 @@ final class Calls {
     this.coercion = coercion;
   }
 
-  Expr function(String name, List<Operand> operands, int position) {
+  Expr function(String name, List<Operand> given, int position) {
+    List<Operand> operands = SimilarityBinder.operands(this, name, given);
     List<ScalarFunction> overloads = Functions.named(name);
     Overloads.Match match = onlyFunction(name, matches(name, operands, false), operands, position);
     return call(overloads.get(match.overload()), match, operands, position);
@@ -118,6 +119,8 @@ final class Calls {
     Comparison comparison = comparison(symbol);
     if (comparison != null) {
       return compare(comparison, operands.get(0), operands.get(1), position);
+    } else if (SimilarityBinder.isSimilarity(symbol, operands)) {
+      return SimilarityBinder.comparison(this, binding.views.similarity(), operands, position);
     }
     List<ScalarFunction> overloads = Functions.named(symbol);
     List<Overloads.Match> matches = matches(symbol, operands, true);
@@ -190,6 +193,7 @@ final class Calls {
       binding.refuseInView((routine == null ? function.name() : routine.name()) + "()", position);
     }
     tryPattern(function, call, position);
+    SimilarityBinder.checkConstant(function.name(), call, position);
     return coercion.fold(call);
   }
 

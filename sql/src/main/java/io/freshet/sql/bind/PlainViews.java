@@ -1,5 +1,9 @@
 package io.freshet.sql.bind;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.freshet.core.catalog.Similarity;
+
 import io.freshet.core.FreshetException;
 import io.freshet.core.SqlState;
 import io.freshet.core.catalog.Field;
@@ -31,6 +35,7 @@ final class PlainViews {
   /** The texts that are being bound, the innermost first. */
   private final Deque<ViewText> open = new ArrayDeque<>(0);
 
+  private @Nullable Similarity followed;
   private int expansions;
   private int ruleDepth;
 
@@ -40,7 +45,21 @@ final class PlainViews {
 
   /** The statement's query, which has been bound, as a view keeps it. */
   ViewText text(String sql) {
-    return new ViewText(sql, binding.environment.zone().getId(), uses);
+    return new ViewText(sql, binding.environment.zone().getId(), uses, followed);
+  }
+
+  /** The settings under which the text at hand was written. */
+  Similarity similarity() {
+    if (!open.isEmpty()) {
+      return Objects.requireNonNull(open.element().similarity());
+    }
+    followed = Similarity.of(binding.environment);
+    return followed;
+  }
+
+  /** The session's settings, if the statement depends on them. */
+  @Nullable Similarity followed() {
+    return followed;
   }
 
   /** The zone in which the text at hand was written. */

@@ -78,7 +78,8 @@ public final class Folding {
     if (original.operands().isEmpty()) {
       return original;
     }
-    Expr expr = original.mapOperands(Folding::fold);
+    Expr folded = original.mapOperands(Folding::fold);
+    Expr expr = folded instanceof Expr.Compare compare ? BoundedEdits.rewrite(compare) : folded;
     List<Expr> operands = expr.operands();
     if (expr instanceof Expr.In in) {
       return in(in);

@@ -38,7 +38,7 @@ public record Lifted(
         new ViewShape(ofBody.lift(body), view.text().zone()),
         ofBody.constants(),
         new ViewForm(
-            ofTail.lift(tail), view.face(), view.options(), view.columnNames(), view.text().uses()),
+            ofTail.lift(tail), view.face(), view.options(), view.columnNames(), view.text().uses(), view.text().similarity()),
         ofTail.constants());
   }
 
@@ -56,7 +56,7 @@ public record Lifted(
             : Plans.inline(tail, ViewForm.BODY, body);
     return new ViewDefinition(
         name,
-        new ViewText(sql, shape.zone(), form.uses()),
+        new ViewText(sql, shape.zone(), form.uses(), form.similarity()),
         form.options(),
         plan,
         form.face(),

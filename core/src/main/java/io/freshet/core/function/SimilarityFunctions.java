@@ -1,0 +1,87 @@
+package io.freshet.core.function;
+
+import io.freshet.core.type.Elements;
+import io.freshet.core.type.Ordering;
+
+import io.freshet.core.type.Bytes;
+import io.freshet.core.type.EncodedArray;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.freshet.core.SqlState;
+
+/** Measures how alike two texts, or two arrays, are. */
+public final class SimilarityFunctions {
+  private SimilarityFunctions() {}
+
+  /** The fewest characters to insert, delete or replace to turn one text into the other. */
+  @Sql("edit_distance(text, text) integer")
+  @Sql("levenshtein(text, text) integer")
+  public static long editDistance(Runnable checkCancelled, Bytes left, Bytes right) {
+    return EditDistance.upTo(left, right, Integer.MAX_VALUE, checkCancelled);
+  }
+
+  /** The edit distance if it is at most the limit, and else one more than the limit. */
+  @Sql("levenshtein_less_equal(text, text, integer) integer")
+  public static long editDistanceUpTo(Runnable checkCancelled, Bytes left, Bytes right, long limit) {
+    int distance = EditDistance.upTo(left, right, checkEdits(limit), checkCancelled);
+    return distance <= limit ? distance : limit + 1;
+  }
+
+  /** Whether some part of the text is within so many edits of the pattern. */
+  @Sql("edit_distance_contains(text, text, integer) boolean")
+  public static boolean contains(Runnable checkCancelled, Bytes text, Bytes pattern, long edits) {
+    return EditDistance.contains(text, pattern, checkEdits(edits), checkCancelled);
+  }
+
+  /**
+   * The elements that two arrays share, over those that either has; 0 if one is empty. Repeats
+   * count. A text stands for its {@code word_tokens}.
+   */
+  @Sql("similarity_jaccard(anyarray, anyarray) double")
+  public static double jaccard(CallTypes types, Bytes left, Bytes right) {
+    Bytes first = Ordering.canonical(types.argument(0), left);
+    Bytes second = Ordering.canonical(types.argument(1), right);
+    int size = Elements.count(first);
+    int overlap = overlap(first, size, second);
+    return overlap == 0 ? 0 : overlap / (double) (size + Elements.count(second) - overlap);
+  }
+
+  /** A number of edits, unless it is negative. */
+  public static long checkEdits(long edits) {
+    if (edits < 0) {
+      throw SqlState.INVALID_PARAMETER_VALUE.error(
+          "the number of edits must not be negative, but is " + edits);
+    }
+    return edits;
+  }
+
+  private static int overlap(Bytes array, int size, Bytes other) {
+    @Nullable Bytes[] elements = new Bytes[Integer.highestOneBit(size + 1) * 4];
+    int[] counts = new int[elements.length + 1];
+    for (Elements each = new Elements(array); each.next(); ) {
+      Bytes element = each.current();
+      int slot = slot(elements, element);
+      if (element != null) {
+        elements[slot] = element;
+      }
+      counts[slot]++;
+    }
+    int overlap = 0;
+    for (Elements each = new Elements(other); each.next(); ) {
+      overlap += counts[slot(elements, each.current())]-- > 0 ? 1 : 0;
+    }
+    return overlap;
+  }
+
+  /** Where a hash table has an element, or would; that of NULL is past its end. */
+  private static int slot(@Nullable Bytes[] elements, @Nullable Bytes element) {
+    if (element == null) {
+      return elements.length;
+    }
+    int slot = element.hashCode() & (elements.length - 1);
+    while (elements[slot] != null && !element.equals(elements[slot])) {
+      slot = (slot + 1) & (elements.length - 1);
+    }
+    return slot;
+  }
+}
