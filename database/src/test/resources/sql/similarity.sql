@@ -22,7 +22,7 @@ SELECT id FROM pairs WHERE edit_distance_contains(a, 'xy', 2) AND id < 3;
 \views
 EXPLAIN SELECT id FROM pairs WHERE edit_distance(a, b) <= 2;
 > Project: id
-> Filter: levenshtein_less_equal(a, b::text, 2) <= 2
+> Filter: levenshtein_less_equal(a, b, 2) <= 2
 > Scan: pairs (id, a, b)
 SELECT levenshtein_less_equal(a, b, k::int) FROM pairs WHERE id = 3;
 ! 22023 the number of edits must not be negative, but is -1

@@ -1,10 +1,9 @@
 package io.freshet.sql;
 
-import org.jspecify.annotations.Nullable;
 import io.freshet.core.catalog.Similarity;
-
 import io.freshet.core.type.Type;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A statement whose names and types are resolved.
@@ -14,4 +13,8 @@ import java.util.List;
  *     does not if it reads a file or has a literal such as {@code 'now'}
  * @param similarity the settings that must stay the same too, if any
  */
-public record Planned(Command command, List<Type> parameterTypes, boolean reusable, @Nullable Similarity similarity) {}
+public record Planned(
+    Command command,
+    List<Type> parameterTypes,
+    boolean reusable,
+    @Nullable Similarity similarity) {}

@@ -1,10 +1,10 @@
 package io.freshet.core.catalog;
 
-import io.freshet.core.function.Environment;
+import static java.util.Objects.requireNonNullElse;
+
 import io.freshet.core.FreshetException;
 import io.freshet.core.SqlState;
-
-import static java.util.Objects.requireNonNullElse;
+import io.freshet.core.function.Environment;
 
 /**
  * The settings that say what {@code ~=} means.

@@ -16,6 +16,7 @@ public record ViewForm(
     @Nullable Plan face,
     ViewOptions options,
     List<String> columnNames,
-    Map<String, Integer> uses, @Nullable Similarity similarity) {
+    Map<String, Integer> uses,
+    @Nullable Similarity similarity) {
   public static final int BODY = -2;
 }

@@ -1,8 +1,7 @@
 package io.freshet.core.catalog;
 
-import org.jspecify.annotations.Nullable;
-
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A view's query as it was written, with what is needed to read it again in the same way.
@@ -13,4 +12,5 @@ import java.util.Map;
  *     function that it calls.
  * @param similarity the settings then in force, if it has a {@code ~=} that follows them
  */
-public record ViewText(String sql, String zone, Map<String, Integer> uses, @Nullable Similarity similarity) {}
+public record ViewText(
+    String sql, String zone, Map<String, Integer> uses, @Nullable Similarity similarity) {}

@@ -1,9 +1,9 @@
 package io.freshet.core.function;
 
-import java.util.Arrays;
-import io.freshet.core.type.Bytes;
-import org.jspecify.annotations.Nullable;
 import io.freshet.core.SqlState;
+import io.freshet.core.type.Bytes;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Levenshtein's distance over code points. */
 final class EditDistance {

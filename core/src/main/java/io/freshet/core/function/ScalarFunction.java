@@ -51,7 +51,8 @@ public record ScalarFunction(
     List<Class<?>> injected = new ArrayList<>();
     List<Passing> passing = new ArrayList<>();
     for (Class<?> javaClass : method.getParameterTypes()) {
-      if (List.of(Environment.class, CallTypes.class, Callee.class, Runnable.class).contains(javaClass)) {
+      if (List.of(Environment.class, CallTypes.class, Callee.class, Runnable.class)
+          .contains(javaClass)) {
         injected.add(javaClass);
       } else {
         passing.add(Passing.of(javaClass));
@@ -120,7 +121,9 @@ public record ScalarFunction(
         passed.add(session == null ? (Runnable) () -> {} : (Runnable) session::checkCancelled);
       } else {
         passed.add(
-          javaClass == Environment.class ? environment : new CallTypes(argumentTypes, resultType));
+            javaClass == Environment.class
+                ? environment
+                : new CallTypes(argumentTypes, resultType));
       }
     }
     for (int i = 0; i < passing.size(); i++) {

@@ -1,13 +1,10 @@
 package io.freshet.core.function;
 
+import io.freshet.core.SqlState;
+import io.freshet.core.type.Bytes;
 import io.freshet.core.type.Elements;
 import io.freshet.core.type.Ordering;
-
-import io.freshet.core.type.Bytes;
-import io.freshet.core.type.EncodedArray;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.freshet.core.SqlState;
 
 /** Measures how alike two texts, or two arrays, are. */
 public final class SimilarityFunctions {
@@ -22,7 +19,8 @@ public final class SimilarityFunctions {
 
   /** The edit distance if it is at most the limit, and else one more than the limit. */
   @Sql("levenshtein_less_equal(text, text, integer) integer")
-  public static long editDistanceUpTo(Runnable checkCancelled, Bytes left, Bytes right, long limit) {
+  public static long editDistanceUpTo(
+      Runnable checkCancelled, Bytes left, Bytes right, long limit) {
     int distance = EditDistance.upTo(left, right, checkEdits(limit), checkCancelled);
     return distance <= limit ? distance : limit + 1;
   }

@@ -1,10 +1,9 @@
 package io.freshet.core.function;
 
-import io.freshet.core.type.EncodedArray;
 import io.freshet.core.SqlState;
-import io.freshet.core.type.Values;
-
 import io.freshet.core.type.Bytes;
+import io.freshet.core.type.EncodedArray;
+import io.freshet.core.type.Values;
 import java.util.List;
 import java.util.regex.Pattern;
 

@@ -1,8 +1,6 @@
 package io.freshet.core.type;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Builds an array from elements that are encoded already. */

@@ -1,13 +1,13 @@
 package io.freshet.core.function;
 
-import java.util.Arrays;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.freshet.core.type.Bytes;
-import java.util.stream.IntStream;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-
-import static org.assertj.core.api.Assertions.assertThat;
 
 final class EditDistanceTest {
   private static final Runnable NEVER = () -> {};

@@ -89,7 +89,11 @@ public final class Member extends StoredView {
   @Override
   public Optional<ViewText> text() {
     return Optional.of(
-        new ViewText(sql, family().definition().shape().zone(), form.definition.uses(), form.definition.similarity()));
+        new ViewText(
+            sql,
+            family().definition().shape().zone(),
+            form.definition.uses(),
+            form.definition.similarity()));
   }
 
   @Override

@@ -1,9 +1,8 @@
 package io.freshet.database.session;
 
-import io.freshet.core.catalog.Similarity;
-
 import io.freshet.core.FreshetException;
 import io.freshet.core.catalog.Field;
+import io.freshet.core.catalog.Similarity;
 import io.freshet.core.function.Environment;
 import io.freshet.core.plan.Plan;
 import io.freshet.core.type.Type;
@@ -91,7 +90,8 @@ record Compiled(
 
   /** The same for the first run of a plan that is never run twice. */
   boolean holdsOnceIn(Environment environment) {
-    return planned.reusable() && zone.equals(environment.zone())
+    return planned.reusable()
+        && zone.equals(environment.zone())
         && (planned.similarity() == null || planned.similarity().equals(Similarity.of(environment)))
         && catalog.isCurrent();
   }

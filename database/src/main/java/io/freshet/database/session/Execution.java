@@ -29,7 +29,6 @@ import io.freshet.sql.Command;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -310,11 +309,7 @@ final class Execution {
   private void reset(@Nullable String key, boolean local) {
     SessionSettings defaults = session.defaults();
     transaction.changeSettings(
-        settings ->
-            key == null
-                ? defaults
-                : settings.withThatOf(defaults, key),
-        local);
+        settings -> key == null ? defaults : settings.withThatOf(defaults, key), local);
   }
 
   private Result text(String tag, List<List<String>> rows) {

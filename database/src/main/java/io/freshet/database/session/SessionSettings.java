@@ -1,9 +1,7 @@
 package io.freshet.database.session;
 
-import java.util.Objects;
-import io.freshet.core.catalog.Similarity;
-
 import io.freshet.core.catalog.Field;
+import io.freshet.core.catalog.Similarity;
 import io.freshet.core.function.Metadata;
 import io.freshet.core.type.Type;
 import io.freshet.core.type.Zones;
@@ -11,6 +9,7 @@ import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +60,10 @@ final class SessionSettings {
             .map(
                 each ->
                     new Metadata.NamedSetting(
-                        each.name(), require(each.key()), Objects.requireNonNullElse(INITIAL.get(each.key()), ""), each.check() == null))
+                        each.name(),
+                        require(each.key()),
+                        Objects.requireNonNullElse(INITIAL.get(each.key()), ""),
+                        each.check() == null))
             .toList();
   }
 

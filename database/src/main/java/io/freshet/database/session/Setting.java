@@ -1,9 +1,8 @@
 package io.freshet.database.session;
 
-import io.freshet.core.catalog.Similarity;
-
 import io.freshet.core.FreshetException;
 import io.freshet.core.SqlState;
+import io.freshet.core.catalog.Similarity;
 import io.freshet.core.type.DateTimes;
 import io.freshet.core.type.Interval;
 import io.freshet.core.type.TextFormat;
@@ -67,7 +66,11 @@ record Setting(
               new Setting("idle_in_transaction_session_timeout", "0", false, Setting::duration),
               new Setting("lock_timeout", "0", false, Setting::duration),
               new Setting("search_path", "public", false, value -> value),
-              new Setting(Similarity.FUNCTION, Similarity.JACCARD, false, oneOf(Similarity.JACCARD, Similarity.EDIT_DISTANCE)),
+              new Setting(
+                  Similarity.FUNCTION,
+                  Similarity.JACCARD,
+                  false,
+                  oneOf(Similarity.JACCARD, Similarity.EDIT_DISTANCE)),
               new Setting(Similarity.THRESHOLD, "", false, Setting::threshold),
               new Setting("statement_timeout", "0", false, Setting::duration),
               new Setting("synchronous_commit", "on", false, oneOf("on", "off", "local")),

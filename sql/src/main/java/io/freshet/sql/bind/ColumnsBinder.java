@@ -141,7 +141,10 @@ final class ColumnsBinder {
             Binding.Purpose.COLUMN_DEFAULT);
     ExpressionBinder binder =
         ExpressionBinder.forRows(forDefault, Scope.EMPTY, "DEFAULT expressions");
-    return forDefault.routines.keepingCalls(
-        () -> binder.coercion.assign(binder.bind(syntax), field, "default expression"));
+    Expr value =
+        forDefault.routines.keepingCalls(
+            () -> binder.coercion.assign(binder.bind(syntax), field, "default expression"));
+    binding.views.followWith(forDefault.views);
+    return value;
   }
 }

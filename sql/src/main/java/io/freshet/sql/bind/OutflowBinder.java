@@ -103,7 +103,8 @@ final class OutflowBinder {
   private ViewDefinition ofQuery(QueryContext query) {
     ViewDefinition view = new ViewBinder(binding).unnamed(query);
     ViewText text = view.text();
-    String identity = text.zone() + "\0" + text.uses() + "\0" + text.similarity() + "\0" + text.sql();
+    String identity =
+        text.zone() + "\0" + text.uses() + "\0" + text.similarity() + "\0" + text.sql();
     return new ViewDefinition(
         ViewDefinition.SUBSCRIPTION_PREFIX + UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)),
         text,

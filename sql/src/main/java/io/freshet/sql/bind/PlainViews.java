@@ -1,14 +1,11 @@
 package io.freshet.sql.bind;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.freshet.core.catalog.Similarity;
-
 import io.freshet.core.FreshetException;
 import io.freshet.core.SqlState;
 import io.freshet.core.catalog.Field;
 import io.freshet.core.catalog.PlainViewDefinition;
 import io.freshet.core.catalog.Relation;
+import io.freshet.core.catalog.Similarity;
 import io.freshet.core.catalog.ViewText;
 import io.freshet.core.plan.Plan;
 import io.freshet.core.plan.Routine;
@@ -22,7 +19,9 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Puts plain views' queries in place of their names, and notes the names a statement uses. */
 final class PlainViews {
@@ -55,6 +54,11 @@ final class PlainViews {
     }
     followed = Similarity.of(binding.environment);
     return followed;
+  }
+
+  /** Takes note of a part of the statement that was bound on its own. */
+  void followWith(PlainViews part) {
+    followed = part.followed == null ? followed : part.followed;
   }
 
   /** The session's settings, if the statement depends on them. */

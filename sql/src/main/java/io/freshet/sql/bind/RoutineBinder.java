@@ -206,9 +206,7 @@ final class RoutineBinder {
     Scope scope = new Scope(List.of(new Scope.Source(name, null, parameters)));
     ExpressionBinder binder = ExpressionBinder.forRows(own, scope, "the body of a function");
     Operand value = binder.bind(syntax);
-    if (own.views.followed() != null) {
-      binding.dependOnMoment("~=", Syntax.position(syntax));
-    }
+    binding.views.followWith(own.views);
     Expr body = binder.coercion.convert(value, result, Cast.Context.ASSIGNMENT);
     if (body == null) {
       throw invalid("return type mismatch in function declared to return " + result, syntax)

@@ -1,17 +1,17 @@
 package io.freshet.sql.bind;
 
-import java.util.ArrayList;
-import io.freshet.core.plan.Comparison;
-import io.freshet.core.plan.Constants;
-import io.freshet.core.plan.Expr;
 import io.freshet.core.FreshetException;
-import io.freshet.core.type.Kind;
-import java.util.List;
-import java.util.function.LongUnaryOperator;
 import io.freshet.core.catalog.Similarity;
 import io.freshet.core.function.SimilarityFunctions;
 import io.freshet.core.function.TokenFunctions;
+import io.freshet.core.plan.Comparison;
+import io.freshet.core.plan.Constants;
+import io.freshet.core.plan.Expr;
+import io.freshet.core.type.Kind;
 import io.freshet.core.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongUnaryOperator;
 
 /** The operator {@code ~=}, and what the similarity functions ask of the binder. */
 final class SimilarityBinder {
@@ -61,7 +61,8 @@ final class SimilarityBinder {
       int position = operand.position();
       arrays.add(
           isText(operand) || (operand.type() == null && untypedIsText)
-              ? new Operand.Typed(calls.function("word_tokens", List.of(operand), position), position)
+              ? new Operand.Typed(
+                  calls.function("word_tokens", List.of(operand), position), position)
               : operand);
     }
     return arrays;
@@ -71,7 +72,8 @@ final class SimilarityBinder {
   static void checkConstant(String function, Expr.Call call, int position) {
     LongUnaryOperator check =
         switch (function) {
-          case "levenshtein_less_equal", "edit_distance_contains" -> SimilarityFunctions::checkEdits;
+          case "levenshtein_less_equal", "edit_distance_contains" ->
+              SimilarityFunctions::checkEdits;
           case "gram_tokens" -> TokenFunctions::checkGramSize;
           default -> null;
         };

@@ -58,7 +58,8 @@ public final class StatementBinder extends SqlParserBaseVisitor<Command> {
     Binding binding =
         new Binding(catalog, environment, new Parameters(parameterTypes), purpose(statement));
     Command command = statement.accept(new StatementBinder(binding));
-    return new Planned(command, binding.parameters.types(), binding.isReusable(), binding.views.followed());
+    return new Planned(
+        command, binding.parameters.types(), binding.isReusable(), binding.views.followed());
   }
 
   private static Binding.Purpose purpose(StatementContext statement) {

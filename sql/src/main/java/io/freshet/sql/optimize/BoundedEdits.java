@@ -2,10 +2,10 @@ package io.freshet.sql.optimize;
 
 import io.freshet.core.plan.Constants;
 import io.freshet.core.plan.Expr;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import io.freshet.core.type.Type;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** An edit distance that is only compared with a number need not be computed beyond it. */
 final class BoundedEdits {

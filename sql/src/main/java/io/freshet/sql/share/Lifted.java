@@ -38,7 +38,12 @@ public record Lifted(
         new ViewShape(ofBody.lift(body), view.text().zone()),
         ofBody.constants(),
         new ViewForm(
-            ofTail.lift(tail), view.face(), view.options(), view.columnNames(), view.text().uses(), view.text().similarity()),
+            ofTail.lift(tail),
+            view.face(),
+            view.options(),
+            view.columnNames(),
+            view.text().uses(),
+            view.text().similarity()),
         ofTail.constants());
   }
 
