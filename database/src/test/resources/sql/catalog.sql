@@ -50,7 +50,7 @@ SELECT setting FROM pg_settings WHERE name = 'application_name';
 
 -- It is searched before public, as in PostgreSQL.
 CREATE STREAM pg_am (n int);
-SELECT amname, 'public.pg_am'::regclass FROM pg_am;
+SELECT amname, 'public.pg_am'::regclass FROM pg_am WHERE oid = 403;
 > btree | public.pg_am
 
 INSERT INTO pg_class DEFAULT VALUES;

@@ -16,7 +16,7 @@ public interface Inputs {
   /** The scan's rows that have a key, which is given as one row of columns. */
   Splits lookUp(Plan.Scan scan, List<Column> key);
 
-  /** At least the rows within a search's bounds, whose values are given as one row of columns. */
+  /** At least the rows that a search asks for, whose values are given as one row of columns. */
   default Splits search(Plan.Search search, List<Column> values) {
     return scan(search.scan());
   }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.freshet.core.SqlState;
 import io.freshet.core.column.Batch;
 import io.freshet.core.function.Environment;
-import io.freshet.core.plan.Bound;
 import io.freshet.core.plan.Plan;
 import io.freshet.engine.aggregate.AdHocAggregates;
 import io.freshet.engine.expression.Compilation;
@@ -69,7 +68,7 @@ public final class Query {
       ValuesList rows = new ValuesList(values.rows(), values.types());
       return run -> Splits.later(() -> Splits.of(rows.evaluate(run.context())));
     } else if (plan instanceof Plan.Search search) {
-      ValuesList bounds = ValuesList.of(search.bounds().stream().map(Bound::value).toList());
+      ValuesList bounds = ValuesList.of(search.values());
       return run -> run.inputs().search(search, bounds.evaluate(run.context()).get(0).columns());
     } else if (plan instanceof Plan.Probe probe) {
       Node keys = compile(probe.keys());

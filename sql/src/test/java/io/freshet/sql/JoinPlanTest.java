@@ -3,6 +3,7 @@ package io.freshet.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.freshet.core.catalog.Index;
+import io.freshet.core.catalog.IndexKind;
 import io.freshet.core.plan.Expr;
 import io.freshet.core.type.Type;
 import java.util.List;
@@ -19,7 +20,14 @@ class JoinPlanTest {
     catalog.table("sales", 1_000_000, List.of("shop", "amount"));
     catalog.table("shops", 1_000, List.of("id", "land"));
     catalog.table("lands", 10, List.of("id"));
-    Index key = new Index(100, "people_pkey", List.of(new Expr.Input(0, Type.INTEGER)), true, true);
+    Index key =
+        new Index(
+            100,
+            "people_pkey",
+            IndexKind.BTREE,
+            List.of(new Expr.Input(0, Type.INTEGER)),
+            true,
+            true);
     catalog.table("people", 100_000, List.of("id", "boss"), key);
   }
 

@@ -4,9 +4,14 @@ import io.freshet.core.column.LongColumn;
 import io.freshet.storage.table.KeyRange;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A stream's history at one tick. Its segments stay on disk until it is closed, once. */
 public final class HistorySnapshot implements AutoCloseable {
+  /** Chunks are decoded whole, so what finding a row saves is mostly the test of the others. */
+  private static final int SCANNED_PER_FOUND = 4;
+
   private final List<Part> parts;
   private final long endOffset;
 
@@ -44,9 +49,24 @@ public final class HistorySnapshot implements AutoCloseable {
 
   /** The same chunks, with at least their rows that have a key within some ranges in an index. */
   public Iterator<Found> search(long offset, long index, List<KeyRange> ranges) {
+    return found(offset, part -> part.search(index, runs -> runs.find(ranges)));
+  }
+
+  /**
+   * The same for the rows that a search finds in each run; or all of a segment, if it gives null.
+   */
+  public Iterator<Found> search(
+      long offset, long index, Function<SortedEntries, long @Nullable []> search) {
+    return found(
+        offset,
+        part ->
+            part.search(index, runs -> runs.find(search, part.rows().count() / SCANNED_PER_FOUND)));
+  }
+
+  private Iterator<Found> found(long offset, Function<Part, List<Found>> search) {
     return parts.stream()
         .filter(part -> part.endOffset() > offset)
-        .flatMap(part -> part.search(index, ranges).stream())
+        .flatMap(part -> search.apply(part).stream())
         .filter(found -> found.events().endOffset() > offset)
         .iterator();
   }

@@ -79,9 +79,9 @@ final class IndexWriter {
 
   /** A long key is copied, so that the run does not hold on to the rest of it. */
   private static Bytes kept(Bytes key) {
-    return key.length() <= IndexFile.MAX_KEY_BYTES
+    return key.length() <= SortedRuns.MAX_KEY_BYTES
         ? key
-        : Bytes.of(IndexFile.shortened(key).toArray());
+        : Bytes.of(SortedRuns.shortened(key).toArray());
   }
 
   private void endRun() throws IOException {

@@ -1,11 +1,11 @@
 package io.freshet.storage;
 
 import io.freshet.core.column.Column;
-import io.freshet.storage.table.KeyRange;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A stretch of a stream's history. Arrival times never go back along a stream. */
@@ -18,9 +18,11 @@ record Part(Rows rows, long firstOffset, long firstArrival, long lastArrival) {
     return Events.of(rows, firstOffset, firstArrival);
   }
 
-  /** At least the rows that have a key within some ranges; all, if it lacks the index. */
-  List<Found> search(long index, List<KeyRange> ranges) {
-    long[] places = find(index, ranges);
+  /**
+   * At least the rows at the places that a search finds in an index; all, if it lacks the index.
+   */
+  List<Found> search(long index, Function<SortedRuns, long @Nullable []> search) {
+    long[] places = find(index, search);
     if (places == null) {
       return events().stream().map(events -> new Found(events, null)).toList();
     }
@@ -43,13 +45,13 @@ record Part(Rows rows, long firstOffset, long firstArrival, long lastArrival) {
     return found;
   }
 
-  private long @Nullable [] find(long index, List<KeyRange> ranges) {
+  private long @Nullable [] find(long index, Function<SortedRuns, long @Nullable []> search) {
     IndexFile file = rows instanceof Segment segment ? segment.indexes().hold(index) : null;
     if (file == null) {
       return null;
     }
     try {
-      return file.find(ranges);
+      return search.apply(SortedRuns.of(file));
     } finally {
       file.release();
     }

@@ -4,10 +4,11 @@ import io.freshet.core.plan.Expr;
 import java.util.List;
 
 /**
- * A btree index of a table or a stream.
+ * An index of a table or a stream.
  *
  * @param id unique in the database, among relations too
  * @param keys over the relation's columns
  * @param primary whether it is the primary key, by which the rows themselves are stored
  */
-public record Index(long id, String name, List<Expr> keys, boolean unique, boolean primary) {}
+public record Index(
+    long id, String name, IndexKind kind, List<Expr> keys, boolean unique, boolean primary) {}

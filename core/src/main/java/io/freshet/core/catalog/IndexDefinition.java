@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record IndexDefinition(
     long id,
     @Nullable String name,
+    IndexKind kind,
     Role role,
     List<Expr> keys,
     List<String> keyTexts,
@@ -40,11 +41,12 @@ public record IndexDefinition(
   }
 
   public IndexDefinition created(long newId, String newName) {
-    return new IndexDefinition(newId, newName, role, keys, keyTexts, calls);
+    return new IndexDefinition(newId, newName, kind, role, keys, keyTexts, calls);
   }
 
   /** What the planner knows of it, once it is created. */
   public Index describe() {
-    return new Index(id, requireNonNull(name), keys, role.isUnique(), role == Role.PRIMARY_KEY);
+    return new Index(
+        id, requireNonNull(name), kind, keys, role.isUnique(), role == Role.PRIMARY_KEY);
   }
 }

@@ -116,8 +116,27 @@ public sealed interface Plan {
    * At least those of the scan's rows that are within some bounds; a filter above it decides.
    *
    * @param index the id of the index to read, or null for a stream's zone maps alone
+   * @param near what is asked of the index, unless that is a btree
    */
-  record Search(Scan scan, @Nullable Long index, List<Bound> bounds) implements Plan {
+  record Search(Scan scan, @Nullable Long index, List<Bound> bounds, @Nullable Near near)
+      implements Plan {
+    public Search(Scan scan, @Nullable Long index, List<Bound> bounds) {
+      this(scan, index, bounds, null);
+    }
+
+    /** The same search for other columns. */
+    public Search reading(Scan other) {
+      return new Search(other, index, bounds, near);
+    }
+
+    /** What a run computes first: each bound's value, then any sought value and its limit. */
+    public List<Expr> values() {
+      return Stream.concat(
+              bounds.stream().map(Bound::value),
+              near == null ? Stream.of() : Stream.of(near.sought(), near.proximity().limit()))
+          .toList();
+    }
+
     @Override
     public List<Type> types() {
       return scan.types();

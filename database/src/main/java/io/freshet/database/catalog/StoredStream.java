@@ -23,7 +23,6 @@ import io.freshet.storage.History;
 import io.freshet.storage.HistorySnapshot;
 import io.freshet.storage.Indexer;
 import io.freshet.storage.Rows;
-import io.freshet.storage.table.KeyRange;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -162,10 +161,9 @@ public final class StoredStream extends Stored implements Writable, Declared {
     List<Bound> zoneBounds =
         search.bounds().stream().skip(first).map(bound -> bound.moved(-keys)).toList();
     List<Column> zoneValues = values.subList(first, values.size());
-    List<KeyRange> ranges = StreamIndex.ranges(index, search.bounds(), values);
-    Iterator<Found> found = snapshot.search(fromOffset, index.id(), ranges);
+    Iterator<Found> found = StreamIndex.search(snapshot, fromOffset, index, search, values);
     return () -> {
-      while (!ranges.isEmpty() && found.hasNext()) {
+      while (found.hasNext()) {
         Found next = found.next();
         if (reader.mayMatch(next.events(), zoneBounds, zoneValues)) {
           return split(next, fromOffset, search.scan());
@@ -175,9 +173,9 @@ public final class StoredStream extends Stored implements Writable, Declared {
     };
   }
 
-  /** The same for a search whose bounds are constants. */
+  /** The same for a search whose values are constants. */
   public Splits search(HistorySnapshot snapshot, long fromOffset, Plan.Search search) {
-    return search(snapshot, fromOffset, search, constants(search.bounds()));
+    return search(snapshot, fromOffset, search, constants(search.values()));
   }
 
   /** Indexes the events that are on disk while writes go on, and then commits the index. */
@@ -194,7 +192,7 @@ public final class StoredStream extends Stored implements Writable, Declared {
 
   /** A test that passes each chunk whose zone maps allow a row within some constant bounds. */
   public Predicate<Events> mayMatch(List<Bound> bounds) {
-    List<Column> values = constants(bounds);
+    List<Column> values = constants(bounds.stream().map(Bound::value).toList());
     return some -> reader.mayMatch(some, bounds, values);
   }
 
@@ -295,12 +293,9 @@ public final class StoredStream extends Stored implements Writable, Declared {
     return micros == null ? Long.MIN_VALUE : now - micros;
   }
 
-  private static List<Column> constants(List<Bound> bounds) {
-    return bounds.stream()
-        .map(
-            bound ->
-                Constants.column(
-                    bound.value().type(), Constants.value((Expr.Constant) bound.value())))
+  private static List<Column> constants(List<Expr> values) {
+    return values.stream()
+        .map(value -> Constants.column(value.type(), Constants.value((Expr.Constant) value)))
         .toList();
   }
 }

@@ -1,29 +1,41 @@
 package io.freshet.database.catalog;
 
 import io.freshet.core.catalog.IndexDefinition;
+import io.freshet.core.catalog.IndexKind;
 import io.freshet.core.column.Batch;
+import io.freshet.core.column.BytesColumn;
 import io.freshet.core.column.Column;
-import io.freshet.core.plan.Bound;
 import io.freshet.core.plan.Expr;
+import io.freshet.core.plan.Near;
+import io.freshet.core.plan.Plan;
 import io.freshet.core.type.Bytes;
+import io.freshet.database.index.IndexMethod;
+import io.freshet.database.index.Sought;
 import io.freshet.database.table.SearchedKeys;
 import io.freshet.database.table.TableLayout;
 import io.freshet.engine.expression.Compilation;
 import io.freshet.engine.expression.Expression;
 import io.freshet.engine.expression.RowFailures;
 import io.freshet.storage.Events;
+import io.freshet.storage.Found;
+import io.freshet.storage.HistorySnapshot;
 import io.freshet.storage.Indexer;
+import io.freshet.storage.SortedEntries;
 import io.freshet.storage.table.KeyBuilder;
 import io.freshet.storage.table.KeyRange;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A btree index of a stream, whose keys are those of a table's index without their space. An event
- * on which a key fails has the empty key, which every search finds, so that its filter decides.
+ * An index of a stream, whose keys are those of a table's index without their space. An event on
+ * which a key fails has the empty key, which every search finds, so that its filter decides.
  */
 final class StreamIndex implements Indexer {
   private static final KeyRange FAILED = new KeyRange(new byte[0], new byte[0]);
@@ -32,10 +44,12 @@ final class StreamIndex implements Indexer {
   private final Supplier<EventReader> reader;
   private final List<Integer> columns;
   private final List<Expression> keys;
+  private final @Nullable IndexMethod method;
 
   StreamIndex(IndexDefinition definition, Supplier<EventReader> reader) {
     this.definition = definition;
     this.reader = reader;
+    method = definition.kind() == IndexKind.BTREE ? null : IndexMethod.of(definition);
     Set<Integer> read = new TreeSet<>();
     for (Expr key : definition.keys()) {
       key.walk(
@@ -52,16 +66,43 @@ final class StreamIndex implements Indexer {
             .toList();
   }
 
-  /** The keys to look for, given the values of a search's bounds as one row of columns. */
-  static List<KeyRange> ranges(IndexDefinition index, List<Bound> bounds, List<Column> values) {
-    SearchedKeys keys = SearchedKeys.of(index.id(), index, bounds, values);
+  /** The chunks from an offset on, with at least the rows that a search of an index asks for. */
+  static Iterator<Found> search(
+      HistorySnapshot history,
+      long from,
+      IndexDefinition index,
+      Plan.Search search,
+      List<Column> values) {
+    Near near = search.near();
+    if (near != null) {
+      Sought sought = Sought.of(near, values);
+      if (sought == null) {
+        return Collections.emptyIterator();
+      }
+      IndexMethod.Finder finder = IndexMethod.of(index).finder(sought);
+      return history.search(
+          from, index.id(), run -> finder == null ? null : withFailed(finder.find(run), run));
+    }
+    SearchedKeys keys = SearchedKeys.of(index.id(), index, search.bounds(), values);
     return keys == null || keys.range().isEmpty()
-        ? List.of()
-        : List.of(
-            FAILED,
-            new KeyRange(
-                withoutSpace(keys.range().from()).toArray(),
-                withoutSpace(keys.range().to()).toArray()));
+        ? Collections.emptyIterator()
+        : history.search(
+            from,
+            index.id(),
+            List.of(
+                FAILED,
+                new KeyRange(
+                    withoutSpace(keys.range().from()).toArray(),
+                    withoutSpace(keys.range().to()).toArray())));
+  }
+
+  private static long @Nullable [] withFailed(long @Nullable [] found, SortedEntries run) {
+    if (found == null) {
+      return null;
+    }
+    LongArrayList rows = new LongArrayList(found);
+    run.read(Bytes.EMPTY, Bytes.EMPTY, (key, row) -> rows.add(row));
+    return rows.toLongArray();
   }
 
   @Override
@@ -71,7 +112,14 @@ final class StreamIndex implements Indexer {
     List<Column> values =
         keys.stream().map(key -> key.evaluate(rows, TableLayout.IMMUTABLE, failures)).toList();
     for (int row = 0; row < rows.size(); row++) {
-      keyOfRow.accept(failures.of(row) == null ? key(values, row) : Bytes.EMPTY, row);
+      int place = row;
+      if (failures.of(row) != null) {
+        keyOfRow.accept(Bytes.EMPTY, row);
+      } else if (method == null) {
+        keyOfRow.accept(key(values, row), row);
+      } else if (!values.get(0).isNull(row)) {
+        method.keys(((BytesColumn) values.get(0)).get(row), key -> keyOfRow.accept(key, place));
+      }
     }
   }
 

@@ -124,7 +124,7 @@ public final class Reading implements Inputs, AutoCloseable {
     if (stored instanceof StoredStream stream) {
       return retained(stream, (history, first) -> stream.search(history, first, search, values));
     }
-    return reader((StoredTable) stored).search(search, values);
+    return reader((StoredTable) stored).search(search, values, stored.estimatedRows(0));
   }
 
   /** Reads the chunks that a stream has now, given with the first offset that has not expired. */

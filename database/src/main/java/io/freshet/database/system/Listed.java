@@ -3,6 +3,7 @@ package io.freshet.database.system;
 import io.freshet.core.catalog.Check;
 import io.freshet.core.catalog.Declaration;
 import io.freshet.core.catalog.Field;
+import io.freshet.core.catalog.IndexKind;
 import io.freshet.core.catalog.Relation;
 import io.freshet.core.catalog.TableDefinition;
 import io.freshet.core.catalog.ViewDefinition;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param kind PostgreSQL's letter: {@code r}, {@code v}, {@code m} or {@code i}
  * @param declared of a stream or a table
  * @param query of a view
+ * @param method of an index
  */
 record Listed(
     long oid,
@@ -38,7 +40,19 @@ record Listed(
     String kind,
     List<Field> fields,
     @Nullable Declaration declared,
-    @Nullable String query) {
+    @Nullable String query,
+    @Nullable IndexKind method) {
+
+  private Listed(
+      long oid,
+      Schema schema,
+      String name,
+      String kind,
+      List<Field> fields,
+      @Nullable Declaration declared,
+      @Nullable String query) {
+    this(oid, schema, name, kind, fields, declared, query, null);
+  }
 
   /** Everything, in order of creation. It must be called between ticks. */
   static Stream<Listed> all(Database database) {

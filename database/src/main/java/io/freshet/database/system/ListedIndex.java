@@ -52,17 +52,18 @@ record ListedIndex(Listed table, IndexDefinition definition) {
   }
 
   String statement() {
-    return "CREATE %sINDEX %s ON public.%s USING btree %s"
+    return "CREATE %sINDEX %s ON public.%s USING %s %s"
         .formatted(
             definition.role().isUnique() ? "UNIQUE " : "",
             FormatFunctions.quoteIdentifier(name()),
             FormatFunctions.quoteIdentifier(table.name()),
+            definition.kind().sqlName(),
             keyList());
   }
 
   Listed asRelation() {
     List<Field> fields = definition.keys().stream().map(this::field).toList();
-    return new Listed(oid(), table.schema(), name(), "i", fields, null, null);
+    return new Listed(oid(), table.schema(), name(), "i", fields, null, null, definition.kind());
   }
 
   private Field field(Expr key) {

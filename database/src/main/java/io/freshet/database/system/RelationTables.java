@@ -59,7 +59,10 @@ final class RelationTables {
         .column("relnamespace", OID, relation -> relation.schema().oid())
         .constants("reltype reloftype", OID, 0)
         .constant("relowner", OID, CatalogFunctions.USER)
-        .column("relam", OID, relation -> relation.kind().equals("i") ? ServerTables.BTREE : 0)
+        .column(
+            "relam",
+            OID,
+            relation -> relation.method() == null ? 0 : ServerTables.oid(relation.method()))
         .constants("relfilenode reltablespace", OID, 0)
         .constant("relpages", INTEGER, 0)
         .constant("reltuples", REAL, -1.0)

@@ -2,6 +2,7 @@ package io.freshet.database.system;
 
 import static io.freshet.core.type.Type.*;
 
+import io.freshet.core.catalog.IndexKind;
 import io.freshet.core.function.CatalogFunctions;
 import io.freshet.core.function.Metadata;
 import io.freshet.core.function.Metadata.NamedSetting;
@@ -19,12 +20,18 @@ final class ServerTables {
   /** The name of the one database, and of the one user. */
   static final String OWNER = "freshet";
 
-  static final long BTREE = 403;
-
+  private static final long BTREE = 403;
+  private static final long OTHER_INDEX_KINDS = 12_100;
   private static final long DATABASE = 1;
   private static final long TABLESPACE = 1663;
 
   private ServerTables() {}
+
+  static long oid(IndexKind kind) {
+    return kind == IndexKind.BTREE
+        ? BTREE
+        : OTHER_INDEX_KINDS + List.of(IndexKind.values()).indexOf(kind);
+  }
 
   static List<SystemTable<?>> all() {
     return List.of(
@@ -40,9 +47,9 @@ final class ServerTables {
             .constant("spcname", NAME, "pg_default")
             .constant("spcowner", OID, CatalogFunctions.USER)
             .constants("spcacl spcoptions", RelationTables.TEXTS, null),
-        SystemTable.single(2601, "pg_am")
-            .constant("oid", OID, BTREE)
-            .constant("amname", NAME, "btree")
+        SystemTable.of(2601, "pg_am", database -> Stream.of(IndexKind.values()))
+            .column("oid", OID, ServerTables::oid)
+            .column("amname", NAME, IndexKind::sqlName)
             .constant("amhandler", Type.of(Kind.REGPROC), NamedOid.unnamed(0))
             .constant("amtype", CHAR, "i"),
         SystemTable.single(12_006, "pg_user")

@@ -2,6 +2,7 @@ package io.freshet.database.system;
 
 import io.freshet.core.catalog.Field;
 import io.freshet.core.catalog.Index;
+import io.freshet.core.catalog.IndexKind;
 import io.freshet.core.catalog.Relation;
 import io.freshet.core.column.Batch;
 import io.freshet.core.column.BatchBuilder;
@@ -117,6 +118,7 @@ public final class SystemTable<T> {
             new Index(
                 column,
                 name + "_" + field.name(),
+                IndexKind.BTREE,
                 List.of(new Expr.Input(column, field.type())),
                 field.name().equals("oid"),
                 false));

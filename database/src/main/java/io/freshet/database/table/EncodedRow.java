@@ -1,6 +1,7 @@
 package io.freshet.database.table;
 
 import io.freshet.storage.table.KeyBuilder;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -11,11 +12,13 @@ import java.util.List;
 @SuppressWarnings("ArrayRecordComponent")
 public record EncodedRow(byte[] key, byte[] value, List<IndexKey> indexKeys) {
 
-  /** A row's values in one index. */
-  record IndexKey(byte[] values, boolean hasNull) {}
+  /** A row's keys in one index, of which a btree has exactly one. */
+  record IndexKey(List<byte[]> values, boolean hasNull) {}
 
-  /** The row's key in an index, whose value is the row's own key. */
-  byte[] entry(int index) {
-    return KeyBuilder.join(indexKeys.get(index).values(), key);
+  /** The row's entries in an index, whose value is the row's own key. */
+  List<byte[]> entries(int index) {
+    List<byte[]> entries = new ArrayList<>(indexKeys.get(index).values());
+    entries.replaceAll(values -> KeyBuilder.join(values, key));
+    return entries;
   }
 }

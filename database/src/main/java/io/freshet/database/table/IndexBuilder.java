@@ -41,7 +41,10 @@ public final class IndexBuilder {
           checkNoNulls(batch);
         }
         List<EncodedRow> encoded = layout.encode(batch);
-        store.write(changes -> encoded.forEach(row -> changes.set(row.entry(place), row.key())));
+        store.write(
+            changes ->
+                encoded.forEach(
+                    row -> row.entries(place).forEach(entry -> changes.set(entry, row.key()))));
       }
     }
   }

@@ -12,6 +12,8 @@ import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -70,16 +72,22 @@ public final class TableChanges {
       byte[] key = requireNonNull(after != null ? after : before).key();
       store.set(key, after == null ? null : after.value());
       for (int index = 0; index < layout.secondaries().size(); index++) {
-        byte[] removed = before == null ? null : before.entry(index);
-        byte[] added = after == null ? null : after.entry(index);
-        if (removed != null && !Arrays.equals(removed, added)) {
-          store.set(removed, null);
-        }
-        if (added != null && !Arrays.equals(removed, added)) {
-          store.set(added, key);
-        }
+        List<byte[]> removed = before == null ? List.of() : before.entries(index);
+        List<byte[]> added = after == null ? List.of() : after.entries(index);
+        without(removed, added).forEach(entry -> store.set(entry, null));
+        without(added, removed).forEach(entry -> store.set(entry, key));
       }
     }
+  }
+
+  private static List<byte[]> without(List<byte[]> entries, List<byte[]> others) {
+    if (entries.isEmpty() || others.isEmpty()) {
+      return entries;
+    }
+    Set<byte[]> left = new TreeSet<>(Arrays::compareUnsigned);
+    left.addAll(entries);
+    others.forEach(left::remove);
+    return List.copyOf(left);
   }
 
   private static int add(byte @Nullable [] row, int weight, List<byte[]> rows, LongArrayList to) {

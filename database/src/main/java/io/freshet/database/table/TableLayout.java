@@ -4,13 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.catalog.Field;
 import io.freshet.core.catalog.IndexDefinition;
+import io.freshet.core.catalog.IndexKind;
 import io.freshet.core.catalog.TableDefinition;
 import io.freshet.core.column.Batch;
+import io.freshet.core.column.BytesColumn;
 import io.freshet.core.column.Column;
 import io.freshet.core.column.LongColumn;
 import io.freshet.core.function.Environment;
 import io.freshet.core.plan.Plan;
 import io.freshet.core.type.Type;
+import io.freshet.database.index.IndexMethod;
 import io.freshet.engine.expression.Compilation;
 import io.freshet.engine.expression.Context;
 import io.freshet.engine.expression.Expression;
@@ -31,8 +34,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How a table with one set of indexes is stored. Its rows are in the space of its id, by their key.
- * Any other index has a space of its own, with a key for each row: the indexed values and then the
- * row's key, which is its value too.
+ * Any other index has a space of its own, whose entries are a key and then the row's key, which is
+ * their value too. In a btree a row's one key is its indexed values; otherwise it has those that an
+ * {@link IndexMethod} gives.
  */
 public final class TableLayout {
   /** For the expressions of a definition, which depend on nothing but their row. */
@@ -53,6 +57,7 @@ public final class TableLayout {
   private final List<Integer> writtenPlaces;
   private final List<IndexDefinition> secondaries;
   private final Map<Long, List<Expression>> keyExpressions = new HashMap<>();
+  private final Map<Long, IndexMethod> methods = new HashMap<>();
 
   public TableLayout(long id, TableDefinition definition) {
     this.id = id;
@@ -71,6 +76,9 @@ public final class TableLayout {
       keyExpressions.put(
           index.id(),
           index.keys().stream().map(key -> Expression.compile(key, Compilation.WHEN_HOT)).toList());
+      if (index.kind() != IndexKind.BTREE) {
+        methods.put(index.id(), IndexMethod.of(index));
+      }
     }
   }
 
@@ -131,6 +139,11 @@ public final class TableLayout {
   /** The indexes that have a space of their own. */
   public List<IndexDefinition> secondaries() {
     return secondaries;
+  }
+
+  /** That of an index that is no btree. */
+  IndexMethod method(IndexDefinition index) {
+    return requireNonNull(methods.get(index.id()));
   }
 
   /** Those of its rows and of its indexes. */
@@ -255,15 +268,31 @@ public final class TableLayout {
     List<EncodedRow.IndexKey> keys = new ArrayList<>(indexed.size());
     for (List<Column> columns : indexed) {
       IndexDefinition index = secondaries.get(keys.size());
-      KeyBuilder key = new KeyBuilder(index.id());
-      boolean hasNull = false;
-      for (int column = 0; column < columns.size(); column++) {
-        key.add(index.keys().get(column).type(), columns.get(column), row);
-        hasNull |= columns.get(column).isNull(row);
-      }
-      keys.add(new EncodedRow.IndexKey(key.build(), hasNull));
+      keys.add(indexKey(index, columns, row));
     }
     return keys;
+  }
+
+  private EncodedRow.IndexKey indexKey(IndexDefinition index, List<Column> columns, int row) {
+    boolean hasNull = false;
+    for (Column column : columns) {
+      hasNull |= column.isNull(row);
+    }
+    KeyBuilder key = new KeyBuilder(index.id());
+    List<byte[]> keys = new ArrayList<>(1);
+    if (index.kind() == IndexKind.BTREE) {
+      for (int column = 0; column < columns.size(); column++) {
+        key.add(index.keys().get(column).type(), columns.get(column), row);
+      }
+      keys.add(key.build());
+    } else if (!hasNull) {
+      byte[] space = key.build();
+      method(index)
+          .keys(
+              ((BytesColumn) columns.get(0)).get(row),
+              one -> keys.add(TableEntries.inSpace(space, one)));
+    }
+    return new EncodedRow.IndexKey(keys, hasNull);
   }
 
   /**

@@ -3,7 +3,10 @@ package io.freshet.database.table;
 import io.freshet.core.catalog.IndexDefinition;
 import io.freshet.core.column.Batch;
 import io.freshet.core.column.Column;
+import io.freshet.core.plan.Near;
 import io.freshet.core.plan.Plan;
+import io.freshet.database.index.IndexMethod;
+import io.freshet.database.index.Sought;
 import io.freshet.engine.Cursor;
 import io.freshet.engine.Split;
 import io.freshet.engine.Splits;
@@ -36,10 +39,30 @@ public final class TableReader {
     return pages(KeyRange.ofSpace(layout.id()), rows -> layout.decode(rows, scan.columns()));
   }
 
-  /** At least the rows within a search's bounds; all, if its index has just been dropped. */
-  public Splits search(Plan.Search search, List<Column> values) {
+  /**
+   * At least the rows that a search asks for; all, if its index has just been dropped.
+   *
+   * @param tableRows about how many the table has
+   */
+  public Splits search(Plan.Search search, List<Column> values, long tableRows) {
     IndexDefinition index = index(search.index());
-    return index == null ? scan(search.scan()) : search(index, search, values);
+    Near near = search.near();
+    if (index == null) {
+      return scan(search.scan());
+    } else if (near == null) {
+      return search(index, search, values);
+    }
+    Sought sought = Sought.of(near, values);
+    return sought == null
+        ? Splits.of(List.of())
+        : Splits.later(() -> near(index, search.scan(), sought, tableRows));
+  }
+
+  private Splits near(IndexDefinition index, Plan.Scan scan, Sought sought, long tableRows) {
+    IndexMethod.Finder finder = layout.method(index).finder(sought);
+    TableEntries entries = new TableEntries(store, index.id(), tableRows);
+    long[] rows = finder == null ? null : finder.find(entries);
+    return rows == null ? scan(scan) : fetch(entries.rowKeys(rows), scan);
   }
 
   private @Nullable IndexDefinition index(@Nullable Long id) {
@@ -90,13 +113,17 @@ public final class TableReader {
         primary && width == index.keys().size()
             ? List.copyOf(prefixes)
             : rowKeys(prefixes, primary, probe.limit());
-    if (found == null || found.size() > probe.limit()) {
-      return scan(probe.scan());
-    }
+    return found == null || found.size() > probe.limit()
+        ? scan(probe.scan())
+        : fetch(found, probe.scan());
+  }
+
+  /** The rows with some keys. */
+  private Splits fetch(List<byte[]> found, Plan.Scan scan) {
     List<Split> splits = new ArrayList<>();
     for (int from = 0; from < found.size(); from += FIRST_PAGE_ROWS) {
       List<byte[]> page = found.subList(from, Math.min(found.size(), from + FIRST_PAGE_ROWS));
-      splits.add(new Split(page.size(), () -> layout.decode(rowsOf(page), probe.scan().columns())));
+      splits.add(new Split(page.size(), () -> layout.decode(rowsOf(page), scan.columns())));
     }
     return Splits.of(splits.iterator());
   }

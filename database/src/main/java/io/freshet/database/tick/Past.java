@@ -103,8 +103,7 @@ final class Past {
     List<Need> needs = unread.needs().apply(scan);
     if (needs.size() == 1) {
       Plan.Search search = search(stream, needs.get(0));
-      return stream.search(
-          history, unread.from(), new Plan.Search(scan, search.index(), search.bounds()));
+      return stream.search(history, unread.from(), search.reading(scan));
     }
     List<Predicate<Events>> tests = new ArrayList<>();
     for (Need need : needs) {

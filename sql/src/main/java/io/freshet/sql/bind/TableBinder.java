@@ -6,6 +6,7 @@ import io.freshet.core.catalog.ColumnDefinition;
 import io.freshet.core.catalog.Field;
 import io.freshet.core.catalog.IndexDefinition;
 import io.freshet.core.catalog.IndexDefinition.Role;
+import io.freshet.core.catalog.IndexKind;
 import io.freshet.core.catalog.Relation;
 import io.freshet.core.catalog.TableDefinition;
 import io.freshet.core.catalog.Undeclared;
@@ -68,9 +69,6 @@ final class TableBinder {
   Command bind(CreateIndexContext create) {
     Syntax.refuse(create.where(), "a partial index");
     Syntax.refuse(create.INCLUDE(), "INCLUDE");
-    if (create.method != null && !Syntax.name(create.method).equals("btree")) {
-      throw Syntax.unsupported("an index USING " + Syntax.name(create.method), create.method);
-    }
     finish(Options.of(create.withOptions()));
     Relation table = RelationNames.resolve(create.qualifiedName(), binding.catalog);
     if (table.category() == Relation.Category.STREAM && table.schema().equals(Relation.PUBLIC)) {
@@ -97,6 +95,7 @@ final class TableBinder {
         new IndexDefinition(
             0,
             nameOf(create.name),
+            IndexKinds.bind(create, keys),
             role,
             List.copyOf(keys),
             List.copyOf(texts),
@@ -188,7 +187,13 @@ final class TableBinder {
     indexes.add(
         primary ? 0 : indexes.size(),
         new IndexDefinition(
-            0, nameOf(name), role, List.copyOf(keys), List.copyOf(names), List.of()));
+            0,
+            nameOf(name),
+            IndexKind.BTREE,
+            role,
+            List.copyOf(keys),
+            List.copyOf(names),
+            List.of()));
   }
 
   private void addCheck(

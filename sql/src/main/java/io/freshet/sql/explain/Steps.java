@@ -10,6 +10,7 @@ import io.freshet.core.plan.Bound;
 import io.freshet.core.plan.Expr;
 import io.freshet.core.plan.Frame;
 import io.freshet.core.plan.JoinKey;
+import io.freshet.core.plan.Near;
 import io.freshet.core.plan.Plan;
 import io.freshet.core.plan.SortKey;
 import io.freshet.core.plan.WindowCall;
@@ -229,6 +230,13 @@ final class Steps {
     List<Bound> shown = search.bounds();
     for (Index index : relation.indexes()) {
       if (Objects.equals(index.id(), search.index())) {
+        if (search.near() != null) {
+          return " using %s (%s) by %s"
+              .formatted(
+                  ExpressionText.quote(index.name()),
+                  index.kind().sqlName(),
+                  near(search.near(), text));
+        }
         shown = shown.stream().filter(bound -> bound.column() < index.keys().size()).toList();
         path = ExpressionText.quote(index.name());
         subjects = index.keys().stream().map(text::of).toList();
@@ -244,6 +252,10 @@ final class Steps {
               + text.of(bound.value()));
     }
     return bounds.toString();
+  }
+
+  private static String near(Near near, ExpressionText text) {
+    return text.of(near.indexed()) + " near " + text.of(near.sought());
   }
 
   private static Step above(Step input, String operator, String detail) {

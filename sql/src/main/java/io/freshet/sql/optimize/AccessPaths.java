@@ -1,11 +1,13 @@
 package io.freshet.sql.optimize;
 
 import io.freshet.core.catalog.Index;
+import io.freshet.core.catalog.IndexKind;
 import io.freshet.core.catalog.Relation;
 import io.freshet.core.function.Functions;
 import io.freshet.core.function.Volatility;
 import io.freshet.core.plan.Bound;
 import io.freshet.core.plan.Expr;
+import io.freshet.core.plan.Near;
 import io.freshet.core.plan.Plan;
 import io.freshet.sql.Catalog;
 import java.util.ArrayList;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads less than a whole relation where the filter above a scan allows it: by a view's key, a
@@ -47,6 +50,7 @@ final class AccessPaths {
   private final Plan.Scan scan;
   private final Relation relation;
   private final List<Restriction> restrictions = new ArrayList<>();
+  private final List<Near> nears = new ArrayList<>();
 
   /**
    * A conjunct that reads no column may be there to guard a value, which a search computes first.
@@ -59,9 +63,10 @@ final class AccessPaths {
       Restriction restriction = Restriction.of(conjunct);
       if (Expressions.inputs(conjunct).isEmpty()) {
         guarded = true;
-      } else if (restriction != null && canCompute(restriction, guarded)) {
+      } else if (restriction != null && canCompute(restriction.values(), guarded)) {
         restrictions.add(restriction.distinct());
       }
+      addNears(conjunct, guarded);
     }
     restrictions.removeIf(restriction -> restriction.values().isEmpty());
     restrictions.sort(Comparator.comparingInt(restriction -> restriction.values().size()));
@@ -95,21 +100,26 @@ final class AccessPaths {
   static Plan.Search search(Plan.Scan scan, Expr condition, Relation stream) {
     return new AccessPaths(scan, stream, Expressions.conjuncts(condition)).best()
                 instanceof Plan.Search search
-            && search.bounds().stream().allMatch(bound -> bound.value() instanceof Expr.Constant)
+            && search.values().stream().allMatch(Expr.Constant.class::isInstance)
         ? search
         : new Plan.Search(scan, null, zoneBounds(scan, condition, stream));
   }
 
+  private void addNears(Expr conjunct, boolean guarded) {
+    NearIndexes.asked(conjunct.move(scan.columns()::get))
+        .filter(near -> canCompute(List.of(near.sought(), near.proximity().limit()), guarded))
+        .forEach(nears::add);
+  }
+
   /** A call on constants alone is one that failed when the binder tried it. */
-  private static boolean canCompute(Restriction restriction, boolean guarded) {
+  private static boolean canCompute(List<Expr> values, boolean guarded) {
     Predicate<Expr> mayFail =
         node ->
             node instanceof Expr.Call call
                 && (guarded
                     || (Functions.byId(call.function()).volatility() == Volatility.IMMUTABLE
                         && call.operands().stream().allMatch(Expr.Constant.class::isInstance)));
-    return restriction.values().stream()
-        .allMatch(value -> Expressions.find(value, mayFail) == null);
+    return values.stream().allMatch(value -> Expressions.find(value, mayFail) == null);
   }
 
   private Plan best() {
@@ -120,12 +130,42 @@ final class AccessPaths {
       return each(key, values -> new Plan.Lookup(scan, values));
     }
     List<Bound> zones = zoneBounds();
-    return relation.indexes().stream()
-        .map(this::match)
-        .filter(match -> !match.equal().isEmpty() || !match.range().isEmpty())
-        .max(WORST_FIRST)
-        .map(match -> each(match.equal(), values -> search(match, values)))
-        .orElse(zones.isEmpty() ? scan : new Plan.Search(scan, null, zones));
+    Match btree =
+        relation.indexes().stream()
+            .filter(index -> index.kind() == IndexKind.BTREE)
+            .map(this::match)
+            .filter(match -> !match.equal().isEmpty() || !match.range().isEmpty())
+            .max(WORST_FIRST)
+            .orElse(null);
+    Plan.Search near = near(btree != null && !btree.equal().isEmpty(), zones);
+    if (near != null) {
+      return near;
+    } else if (btree != null) {
+      return each(btree.equal(), values -> search(btree, values));
+    }
+    return zones.isEmpty() ? scan : new Plan.Search(scan, null, zones);
+  }
+
+  /**
+   * A search by proximity, or null. A stream's rtree comes first, since it seldom has to fetch a
+   * row. Any other index gives way to an equality in a btree.
+   */
+  private Plan.@Nullable Search near(boolean hasEquality, List<Bound> zones) {
+    Plan.Search best = null;
+    for (Index index : relation.indexes()) {
+      boolean first =
+          index.kind() == IndexKind.RTREE && relation.category() == Relation.Category.STREAM;
+      for (Near near : nears) {
+        if ((first || (best == null && !hasEquality)) && NearIndexes.serves(index, near)) {
+          List<Bound> bounds = zones.stream().map(bound -> bound.moved(1)).toList();
+          best = new Plan.Search(scan, index.id(), bounds, near);
+          if (first) {
+            return best;
+          }
+        }
+      }
+    }
+    return best;
   }
 
   private List<Bound> zoneBounds() {

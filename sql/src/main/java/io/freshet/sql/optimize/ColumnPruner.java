@@ -89,8 +89,7 @@ final class ColumnPruner {
     } else if (plan instanceof Plan.Lookup lookup) {
       return new Plan.Lookup((Plan.Scan) narrow(lookup.scan(), wanted), lookup.key());
     } else if (plan instanceof Plan.Search search) {
-      return new Plan.Search(
-          (Plan.Scan) narrow(search.scan(), wanted), search.index(), search.bounds());
+      return search.reading((Plan.Scan) narrow(search.scan(), wanted));
     } else if (plan instanceof Plan.Values values) {
       return new Plan.Values(values.rows().stream().map(row -> pick(row, kept)).toList(), types);
     }

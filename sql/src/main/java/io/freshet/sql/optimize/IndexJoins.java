@@ -3,6 +3,7 @@ package io.freshet.sql.optimize;
 import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.catalog.Index;
+import io.freshet.core.catalog.IndexKind;
 import io.freshet.core.catalog.Relation;
 import io.freshet.core.plan.Expr;
 import io.freshet.core.plan.JoinKey;
@@ -132,7 +133,7 @@ final class IndexJoins {
     Relation table = catalog.relation(scan.relation());
     Index index =
         table.indexes().stream()
-            .filter(one -> !prefix(one, wanted).isEmpty())
+            .filter(one -> one.kind() == IndexKind.BTREE && !prefix(one, wanted).isEmpty())
             .max(
                 Comparator.comparingInt((Index one) -> prefix(one, wanted).size())
                     .thenComparing(Index::primary))

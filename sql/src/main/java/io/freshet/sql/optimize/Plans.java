@@ -139,7 +139,8 @@ public final class Plans {
           search.index(),
           map(
               search.bounds(),
-              b -> new Bound(b.column(), b.comparison(), function.apply(b.value()))));
+              b -> new Bound(b.column(), b.comparison(), function.apply(b.value()))),
+          search.near() == null ? null : search.near().mapValues(function));
     }
     return plan;
   }

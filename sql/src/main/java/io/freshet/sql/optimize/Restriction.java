@@ -115,7 +115,7 @@ record Restriction(Expr subject, Comparison comparison, List<Expr> values) {
     return null;
   }
 
-  private static boolean isFixed(Expr expr) {
+  static boolean isFixed(Expr expr) {
     return Expressions.inputs(expr).isEmpty() && !Expressions.isVolatile(expr);
   }
 

@@ -1,0 +1,49 @@
+package io.freshet.database.index;
+
+import io.freshet.core.SqlState;
+import io.freshet.core.catalog.IndexDefinition;
+import io.freshet.core.type.Bytes;
+import io.freshet.storage.SortedEntries;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A kind of index that finds the values near another, for tables and streams alike. Any thread may
+ * use it.
+ *
+ * <p>The planner pairs an index with a condition in {@code NearIndexes}. The condition then decides
+ * on every row that is found, so a method may find too many, but never too few. It sees no NULL,
+ * nor the rows that a stream has not yet indexed or on which the index's key fails.
+ */
+public interface IndexMethod {
+  /** The method of an index that is no btree. */
+  static IndexMethod of(IndexDefinition index) {
+    throw SqlState.FEATURE_NOT_SUPPORTED.error(
+        "an index USING " + index.kind().sqlName() + " is not supported");
+  }
+
+  /**
+   * Gives the keys of a value, any number of them and each once. They are stored, so they follow
+   * from the value alone. A key has 1 to 128 bytes, which are not changed later, and is not the
+   * start of another of the same index.
+   *
+   * @param value of the index's key, encoded
+   */
+  void keys(Bytes value, Consumer<Bytes> keys);
+
+  /**
+   * Prepares a search, which is then run on a table's entries or on each run of a stream's. Null if
+   * the index can rule out no row.
+   */
+  @Nullable Finder finder(Sought sought);
+
+  /** A search for one value. */
+  @FunctionalInterface
+  interface Finder {
+    /**
+     * At least the rows that are near, each once and in any order; or null to have all scanned, as
+     * when they are more than {@link SortedEntries#affordableRows}.
+     */
+    long @Nullable [] find(SortedEntries entries);
+  }
+}
