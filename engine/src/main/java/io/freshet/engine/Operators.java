@@ -37,12 +37,22 @@ final class Operators {
    * @param factory makes a shard
    * @param combiner may shrink a batch on its way there
    * @param timelines those that it follows
+   * @param grid spreads it over shards although it has no keys
    */
   record Choice(
       List<Key> keys,
       Function<State, Operator> factory,
       @Nullable Combiner combiner,
-      List<Timeline> timelines) {
+      List<Timeline> timelines,
+      @Nullable Grid grid) {
+    Choice(
+        List<Key> keys,
+        Function<State, Operator> factory,
+        @Nullable Combiner combiner,
+        List<Timeline> timelines) {
+      this(keys, factory, combiner, timelines, null);
+    }
+
     Choice(List<Key> keys, Function<State, Operator> factory) {
       this(keys, factory, null, List.of());
     }
@@ -85,15 +95,19 @@ final class Operators {
   }
 
   static Choice join(JoinShape shape) {
-    RuleJoin.Rules rules = RuleJoin.Rules.of(shape);
+    List<Key> keys = List.of(shape.key(0), shape.key(1));
+    RuleJoin.Rules rules = shape.nearness() == null ? RuleJoin.Rules.of(shape) : null;
     if (rules != null) {
-      return new Choice(List.of(shape.key(0), shape.key(1)), state -> new RuleJoin(rules, state));
+      return new Choice(keys, state -> new RuleJoin(rules, state));
     }
-    return new Choice(
-        List.of(shape.key(0), shape.key(1)),
-        ThresholdJoin.suits(shape)
-            ? state -> new ThresholdJoin(shape, state)
-            : state -> new HashJoin(shape, state));
+    return ThresholdJoin.suits(shape)
+        ? new Choice(keys, state -> new ThresholdJoin(shape, state))
+        : hashJoin(shape, Grid.of(shape));
+  }
+
+  private static Choice hashJoin(JoinShape shape, @Nullable Grid grid) {
+    List<Key> keys = List.of(shape.key(0), shape.key(1));
+    return new Choice(keys, state -> new HashJoin(shape, state), null, List.of(), grid);
   }
 
   /** For a join that forgets rows. */
@@ -112,8 +126,7 @@ final class Operators {
     }
     JoinShape removing =
         new JoinShape(shape.plan(), shape.condition(), shape.context(), true, List.of(true, true));
-    List<Key> keys = List.of(shape.key(0), shape.key(1));
-    return forgetful(new Choice(keys, state -> new HashJoin(removing, state)), inputs, expiring);
+    return forgetful(hashJoin(removing, Grid.of(shape)), inputs, expiring);
   }
 
   private static Choice forgetful(Choice inner, List<Forgetful.Input> inputs, Plan.Expiring plan) {
@@ -121,7 +134,8 @@ final class Operators {
         inner.keys(),
         state -> new Forgetful(inner.factory().apply(state), inputs, state),
         null,
-        timelines(plan));
+        timelines(plan),
+        inner.grid());
   }
 
   private static List<Timeline> timelines(Plan.Expiring plan) {

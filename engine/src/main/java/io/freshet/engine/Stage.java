@@ -35,7 +35,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An operator as shards behind an exchange. A key's shard follows from its hash and the number of
- * shards alone, so any number of workers can run them, and each key sees its rows in order.
+ * shards alone, so any number of workers can run them, and each key sees its rows in order. A join
+ * without keys may be spread by a {@link Grid}.
  */
 final class Stage {
   /** A shard comes to be with its first row. */
@@ -60,6 +61,9 @@ final class Stage {
   private final Consumer<Output.Failed> onFailure;
   private final @Nullable Shard[] shards;
   private Set<Integer> exposed = Set.of();
+
+  /** The most shards that its grid may use, from its first row on. */
+  private int gridSize;
 
   /**
    * @param saved gives each shard's state if it has any
@@ -250,11 +254,12 @@ final class Stage {
   }
 
   private boolean isKeyless() {
-    return choice.keys().get(0).columns().isEmpty();
+    return choice.keys().get(0).columns().isEmpty() && choice.grid() == null;
   }
 
   private Shard open(int index, State state) {
     state.expose(exposed);
+    gridSize = choice.grid() == null ? 0 : Grid.remembered(state, gridSize);
     Shard shard = new Shard(state, choice.factory().apply(state));
     shards[index] = shard;
     return shard;
@@ -276,7 +281,7 @@ final class Stage {
     private final Workspace workspace;
     private final Queue<Batch> emitted = new ArrayDeque<>(0);
     private final List<Shard> unfinished = new ArrayList<>(1);
-    private final IntArrayList unfinishedNumbers = new IntArrayList(1);
+    private final IntArrayList unfinishedParts = new IntArrayList(1);
     private List<Routing> routings = List.of();
     private long roundRows;
 
@@ -297,14 +302,12 @@ final class Stage {
             roundRows,
             (index, worker) ->
                 advance(
-                    unfinished.get(index),
-                    unfinishedNumbers.getInt(index),
-                    selections.get(worker)));
+                    unfinished.get(index), unfinishedParts.getInt(index), selections.get(worker)));
         unfinished.forEach(shard -> shard.output.drain(emitted::add, onFailure));
         for (int index = unfinished.size() - 1; index >= 0; index--) {
           if (unfinished.get(index).batch == routings.size()) {
             unfinished.remove(index);
-            unfinishedNumbers.removeInt(index);
+            unfinishedParts.removeInt(index);
           }
         }
         // A shard that has stopped early has much to do, however few rows it was given.
@@ -317,17 +320,15 @@ final class Stage {
       workspace.giveBack(routings);
       List<Split> round = workspace.nextRound(rows, Integer.MAX_VALUE);
       routings = workspace.borrowRoutings(round.size());
-      Key key = choice.keys().get(input);
-      workspace.load(
-          round,
-          (batch, index) ->
-              routings.get(index).route(batch, choice.combiner(), key, shards.length));
+      gridSize = gridSize > 0 ? gridSize : Math.min(shards.length, workspace.workerCount());
+      workspace.load(round, (batch, index) -> route(batch, routings.get(index)));
       Times times = choice.timelines().isEmpty() ? Times.NONE : workspace.times().clockAlone();
       roundRows = 0;
       for (int number = 0; !round.isEmpty() && number < shards.length; number++) {
+        int part = choice.grid() == null ? number : choice.grid().partOf(number, input, gridSize);
         int count = 0;
         for (Routing routing : routings) {
-          count += routing.count(number);
+          count += part < 0 ? 0 : routing.count(part);
         }
         if (count > 0) {
           Shard shard = shards[number] != null ? shards[number] : open(number, new State());
@@ -335,22 +336,32 @@ final class Stage {
           shard.unflushedRows += count;
           shard.batch = 0;
           unfinished.add(shard);
-          unfinishedNumbers.add(number);
+          unfinishedParts.add(part);
           roundRows += count;
         }
       }
       return !round.isEmpty();
     }
 
-    private void advance(Shard shard, int number, Selection selection) {
+    private void route(Batch batch, Routing routing) {
+      Grid grid = choice.grid();
+      if (grid == null) {
+        routing.route(batch, choice.combiner(), choice.keys().get(input), shards.length);
+      } else {
+        routing.route(batch, null, grid.keys().get(input), grid.parts(input, gridSize));
+        Key.NONE.hash(List.of(), batch.size(), routing.hashes());
+      }
+    }
+
+    private void advance(Shard shard, int part, Selection selection) {
       while (shard.batch < routings.size() && !shard.output.isFull()) {
         Routing routing = routings.get(shard.batch);
-        if (shard.taken < routing.count(number)) {
-          routing.select(number, shard.taken, selection);
+        if (shard.taken < routing.count(part)) {
+          routing.select(part, shard.taken, selection);
           shard.taken += shard.operator.accept(input, selection, routing.hashes(), shard.output);
           selection.clear();
         }
-        if (shard.taken == routing.count(number)) {
+        if (shard.taken == routing.count(part)) {
           shard.batch++;
           shard.taken = 0;
         }

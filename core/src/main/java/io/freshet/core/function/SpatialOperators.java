@@ -113,4 +113,11 @@ public final class SpatialOperators {
   public static double distanceMeters(Bytes from, Bytes to) {
     return Sphere.distanceMeters(Point.decode(from), Point.decode(to));
   }
+
+  /** The point, if it is a place. A join refuses any other once, rather than in every pair. */
+  @Sql("$on_sphere(point) point")
+  public static Bytes onSphere(Bytes point) {
+    var unused = Sphere.latitude(Point.decode(point));
+    return point;
+  }
 }

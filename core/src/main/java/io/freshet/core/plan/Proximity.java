@@ -2,6 +2,7 @@ package io.freshet.core.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import io.freshet.core.catalog.IndexKind;
 import io.freshet.core.function.Cast;
 import io.freshet.core.function.Functions;
 import io.freshet.core.type.Kind;
@@ -33,7 +34,16 @@ public record Proximity(Measure measure, Expr first, Expr second, Expr limit, bo
     /** Two geometries that are at most the limit apart in the plane. */
     DISTANCE,
     /** Two points that are at most so many meters apart on the sphere. */
-    METERS
+    METERS;
+
+    /** The kind of index that is made for it. */
+    public IndexKind indexKind() {
+      return switch (this) {
+        case JACCARD -> IndexKind.KEYWORD;
+        case EDITS, CONTAINS -> IndexKind.NGRAM;
+        case OVERLAP, DISTANCE, METERS -> IndexKind.RTREE;
+      };
+    }
   }
 
   /** What a conjunct says, or null if it has another form. */
@@ -48,7 +58,9 @@ public record Proximity(Measure measure, Expr first, Expr second, Expr limit, bo
         case "edit_distance_contains" ->
             between(Measure.CONTAINS, call, asDouble(call.operands().get(2)), false);
         case "spatial_intersect", "<@", "@>", "&&" ->
-            isSpatial(call) ? between(Measure.OVERLAP, call, ZERO, false) : null;
+            IndexKind.RTREE.takes(call.operands().get(0).type())
+                ? between(Measure.OVERLAP, call, ZERO, false)
+                : null;
         default -> null;
       };
     }
@@ -107,12 +119,6 @@ public record Proximity(Measure measure, Expr first, Expr second, Expr limit, bo
 
   private static Proximity between(Measure measure, Expr.Call call, Expr limit, boolean strict) {
     return new Proximity(measure, call.operands().get(0), call.operands().get(1), limit, strict);
-  }
-
-  private static boolean isSpatial(Expr.Call call) {
-    return call.operands().stream()
-        .map(operand -> operand.type().kind())
-        .noneMatch(kind -> kind == Kind.ARRAY || kind == Kind.JSONB);
   }
 
   private static Expr unwidened(Expr number) {

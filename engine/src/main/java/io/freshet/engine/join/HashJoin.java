@@ -52,6 +52,9 @@ public final class HashJoin implements Shareable {
               records,
               state,
               blobs));
+      if (shape.nearness() != null) {
+        sides.get(input).index(shape.nearness(), input, shape.context(), state);
+      }
     }
     table.open(state);
   }
@@ -170,9 +173,10 @@ public final class HashJoin implements Shareable {
       boolean hasNulls = key.stream().anyMatch(column -> column.nulls() != null);
       int[] ids = rows.ids();
       int[] selected = rows.rows();
+      JoinSide.Searcher searcher = other.searcher(rows.batch(), this, output::checkCancelled);
       for (; position < rows.count() && (position == 0 || !output.isFull()); position++) {
         if (ids[position] >= 0 && (!hasNulls || shape.canMatch(key, selected[position]))) {
-          other.forEachCandidate(ids[position], rows.batch(), selected[position], this);
+          searcher.search(ids[position], selected[position]);
         }
       }
       settlePairs();

@@ -7,6 +7,7 @@ import io.freshet.core.plan.Plan;
 import io.freshet.engine.expression.Condition;
 import io.freshet.engine.expression.Context;
 import io.freshet.engine.expression.RowFailures;
+import io.freshet.engine.near.Nearness;
 import io.freshet.engine.operator.Output;
 import io.freshet.engine.state.Key;
 import java.util.List;
@@ -24,7 +25,16 @@ public record JoinShape(
     @Nullable Condition condition,
     Context context,
     boolean storesLeft,
-    List<Boolean> retracts) {
+    List<Boolean> retracts,
+    @Nullable Nearness nearness) {
+  public JoinShape(
+      Plan.Join plan,
+      @Nullable Condition condition,
+      Context context,
+      boolean storesLeft,
+      List<Boolean> retracts) {
+    this(plan, condition, context, storesLeft, retracts, Nearness.of(plan));
+  }
 
   /** The columns of an input that are compared for equality. */
   public Key key(int input) {
@@ -53,7 +63,7 @@ public record JoinShape(
   }
 
   /** Whether the output depends on which rows of an input have a match. */
-  boolean countsMatches(int input) {
+  public boolean countsMatches(int input) {
     return emitsAlone(input, true) || emitsAlone(input, false);
   }
 

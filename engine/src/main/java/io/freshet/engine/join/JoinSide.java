@@ -6,6 +6,9 @@ import io.freshet.core.plan.Constants;
 import io.freshet.core.plan.SortKey;
 import io.freshet.core.type.Type;
 import io.freshet.engine.Split;
+import io.freshet.engine.expression.Context;
+import io.freshet.engine.near.NearIndex;
+import io.freshet.engine.near.Nearness;
 import io.freshet.engine.operator.MemberOutput;
 import io.freshet.engine.operator.Selection;
 import io.freshet.engine.state.Blobs;
@@ -19,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,9 +30,12 @@ import org.jspecify.annotations.Nullable;
  * inequalities bound, and for each row the weight of its matches.
  *
  * <p>If a second column is bounded too, as the end of a range is besides its start, the bag is an
- * interval tree: each node knows the row in its subtree that reaches furthest in that column.
+ * interval tree: each node knows the row in its subtree that reaches furthest in that column. If
+ * the join asks for rows that are near each other, a {@link NearIndex} finds those in large bags.
  */
-final class JoinSide {
+final class JoinSide implements NearIndex.Held {
+  /** So many rows are tested in about the time that it takes to index one and to search for one. */
+  private static final int FEW_ROWS = 16;
 
   private final List<Type> types;
   private final List<Inequality> bounds;
@@ -44,6 +51,7 @@ final class JoinSide {
 
   private final int reachIndex;
   private final int furthestSlot;
+  private @Nullable NearIndex near;
 
   /**
    * @param inequalities of which the first gives the column to sort by
@@ -81,6 +89,12 @@ final class JoinSide {
             this::findFurthest);
   }
 
+  /** Indexes the rows by what the join asks of this input. */
+  void index(Nearness nearness, int input, Context context, State state) {
+    near = new NearIndex(nearness, input, this, context);
+    state.account(near::sizeInBytes);
+  }
+
   /** Adds rows whose ids are those of their keys. */
   void add(Selection rows, long[] matches) {
     List<Column> values = rows.batch().project(storedColumns).columns();
@@ -91,7 +105,40 @@ final class JoinSide {
       if (bags.lastCreated() != 0) {
         nodes.set(bags.lastCreated() - 1, matchesSlot, matches[i]);
       }
+      if (near != null && bags.lastCreated() != 0) {
+        near.add(bags.lastCreated(), key);
+      } else if (near != null && bags.lastRemoved()) {
+        near.remove(bags.lastFreed());
+      }
     }
+  }
+
+  /** Visits, for a key and a row of a batch of the other side, the rows that may match. */
+  interface Searcher {
+    void search(int key, int row);
+  }
+
+  /** It holds while no row is added. */
+  Searcher searcher(Batch other, SortedBags.Visitor visitor, Runnable checkCancelled) {
+    if (near == null) {
+      return (key, row) -> forEachCandidate(key, other, row, visitor);
+    }
+    NearIndex.Seeker seeker = near.seeker(other, checkCancelled);
+    return (key, row) -> {
+      IntUnaryOperator place = node -> bounds.isEmpty() ? 0 : place(node, other, row);
+      if (!hasBounds(other, row) || bags.countWithin(root(key), place, FEW_ROWS) < FEW_ROWS) {
+        forEachCandidate(key, other, row, visitor);
+      } else {
+        seeker.find(
+            key,
+            row,
+            node -> {
+              if (place.applyAsInt(node) == 0) {
+                visitor.visit(node, weight(node));
+              }
+            });
+      }
+    };
   }
 
   /** Visits the rows with a key that a row of the other side does not rule out by its bounds. */
@@ -185,6 +232,18 @@ final class JoinSide {
 
   boolean isUnmatched(int node) {
     return weight(node) != 0 && nodes.get(node - 1, matchesSlot) == 0;
+  }
+
+  @Override
+  public void forEach(NearIndex.NodeVisitor visitor) {
+    for (int key : keys.live(id -> true)) {
+      bags.forEach(root(key), (node, weight) -> visitor.visit(node, key));
+    }
+  }
+
+  @Override
+  public Batch read(int[] chosen) {
+    return new Batch(read(IntArrayList.wrap(chosen)), chosen.length);
   }
 
   List<Column> read(IntArrayList chosen) {

@@ -45,7 +45,7 @@ public final class SortedBags {
   private final int right;
   private final IntConsumer changed;
   private int lastCreated;
-  private boolean lastRemoved;
+  private int lastFreed;
 
   /** The first of the types are those of the order's keys. */
   public SortedBags(Records nodes, Blobs blobs, List<Type> types, List<SortKey> order, Ties ties) {
@@ -78,15 +78,15 @@ public final class SortedBags {
       nodes.set(id, Records.WEIGHT, weight);
       rows.write(id, values, row);
       lastCreated = id + 1;
-      lastRemoved = false;
+      lastFreed = 0;
       changed.accept(lastCreated);
       return lastCreated;
     }
     int comparison = compare(values, row, root);
     if (comparison == 0 && (ties == Ties.MERGE || ties == Ties.MERGE_EXACT)) {
       lastCreated = 0;
-      lastRemoved = nodes.add(root - 1, Records.WEIGHT, weight) + weight == 0;
-      if (lastRemoved) {
+      lastFreed = nodes.add(root - 1, Records.WEIGHT, weight) + weight == 0 ? root : 0;
+      if (lastFreed != 0) {
         return remove(root);
       }
       changed.accept(root);
@@ -123,7 +123,12 @@ public final class SortedBags {
 
   /** Whether the latest addition brought its row's weight to zero. */
   public boolean lastRemoved() {
-    return lastRemoved;
+    return lastFreed != 0;
+  }
+
+  /** The node that the latest addition freed, or zero. */
+  public int lastFreed() {
+    return lastFreed;
   }
 
   /** The first node of a bag that is not empty. */
@@ -166,6 +171,19 @@ public final class SortedBags {
       }
       node = child(node, where > 0 ? left : right);
     }
+  }
+
+  /** How many nodes {@link #forEachWithin} would visit, or the most if there are that many. */
+  public int countWithin(int root, IntUnaryOperator place, int most) {
+    int count = 0;
+    for (int node = root; node != 0 && count < most; ) {
+      int where = place.applyAsInt(node);
+      if (where == 0) {
+        count += 1 + countWithin(child(node, left), place, most - count - 1);
+      }
+      node = child(node, where > 0 ? left : right);
+    }
+    return count;
   }
 
   /** Negative if a row comes before a node's, by as many first values as an order has keys. */

@@ -11,6 +11,7 @@ import io.freshet.core.plan.Expr;
 import io.freshet.core.plan.Frame;
 import io.freshet.core.plan.JoinKey;
 import io.freshet.core.plan.Near;
+import io.freshet.core.plan.NearColumns;
 import io.freshet.core.plan.Plan;
 import io.freshet.core.plan.SortKey;
 import io.freshet.core.plan.WindowCall;
@@ -172,6 +173,10 @@ final class Steps {
     }
     if (!join.keys().isEmpty()) {
       detail.add("BY " + keys);
+    }
+    NearColumns near = NearColumns.of(join);
+    if (near != null) {
+      detail.add("USING its own " + near.proximity().measure().indexKind().sqlName() + " index");
     }
     if (join.condition() != null) {
       detail.add("ON " + new ExpressionText(pairs).of(join.condition()));

@@ -18,6 +18,9 @@ final class HashJoins {
   /** These fail only by overflow. */
   private static final Set<String> ARITHMETIC = Set.of("+", "-", "*");
 
+  private static final String METERS = "distance_meters(point, point)";
+  static final String ON_SPHERE = "$on_sphere(point)";
+
   private final Sizes sizes;
 
   HashJoins(Sizes sizes) {
@@ -49,6 +52,8 @@ final class HashJoins {
                     compare.comparison(),
                     onLeft,
                     new Expr.Input(first.columns.size() + onRight, compare.right().type())));
+      } else if (sides.isNearness(conjunct)) {
+        rest.add(overColumns(withPlacesChecked(conjunct), sides, first, second));
       } else {
         rest.add(() -> conjunct.move(column -> place(column, first)));
         if (sides.isLeft(conjunct)) {
@@ -68,6 +73,29 @@ final class HashJoins {
     return Plans.pick(
         sizes.areKnown() && !lookUp && kind.givesPairs() ? smallerOnRight(join) : join,
         IntStream.range(0, width).map(column -> place(column, first)).boxed().toList());
+  }
+
+  /**
+   * A conjunct in which all that one input gives is a column of that input, to be had once all
+   * columns are added. Like a key, such a part is computed whatever other conditions say of a pair.
+   */
+  private static Supplier<Expr> overColumns(Expr expr, Sides sides, Input left, Input right) {
+    if (sides.isLeft(expr) == sides.isRight(expr)) {
+      List<Supplier<Expr>> operands =
+          expr.operands().stream()
+              .map(operand -> overColumns(operand, sides, left, right))
+              .toList();
+      return () -> expr.withOperands(operands.stream().map(Supplier::get).toList());
+    }
+    boolean isLeft = sides.isLeft(expr);
+    int column = (isLeft ? left : right).columnFor(expr);
+    return () -> new Expr.Input(isLeft ? column : left.columns.size() + column, expr.type());
+  }
+
+  private static Expr withPlacesChecked(Expr expr) {
+    return expr instanceof Expr.Call call && call.function().equals(METERS)
+        ? call.mapOperands(point -> new Expr.Call(ON_SPHERE, List.of(point), point.type()))
+        : expr.mapOperands(HashJoins::withPlacesChecked);
   }
 
   private static boolean isKey(Expr.@Nullable Compare across) {

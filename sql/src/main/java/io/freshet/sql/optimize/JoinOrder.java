@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.freshet.core.plan.Expr;
 import io.freshet.core.plan.JoinKind;
 import io.freshet.core.plan.Plan;
+import io.freshet.core.plan.Proximity;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
@@ -21,8 +22,9 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * Orders inner joins greedily: of the pairs of parts that an equality connects, or else any other
- * condition, it joins the one that gives the fewest rows. Columns are numbered through all inputs.
+ * Orders inner joins greedily: of the pairs of parts that an equality or a proximity connects, or
+ * else any other condition, it joins the one that gives the fewest rows. Columns are numbered
+ * through all inputs.
  */
 final class JoinOrder {
   /** Some inputs, joined. */
@@ -118,6 +120,9 @@ final class JoinOrder {
         double values = domain(Expressions.column(compare.left()), fewer);
         product *= values;
         largest = Math.max(largest, values);
+      } else if (Proximity.of(link.conjunct()) != null) {
+        product *= fewer;
+        largest = Math.max(largest, fewer);
       } else {
         rows *= Sizes.UNKNOWN_SHARE;
       }

@@ -1,6 +1,7 @@
 package io.freshet.sql.optimize;
 
 import io.freshet.core.plan.Expr;
+import io.freshet.core.plan.Proximity;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,5 +32,16 @@ record Sides(int leftWidth) {
     return isRight(compare.left()) && isLeft(compare.right())
         ? new Expr.Compare(compare.comparison().mirrored(), compare.right(), compare.left())
         : null;
+  }
+
+  /** Whether a conjunct asks for a value of one input to be near a value of the other. */
+  boolean isNearness(Expr conjunct) {
+    Proximity near = Expressions.isVolatile(conjunct) ? null : Proximity.of(conjunct);
+    return near != null
+        && !isLeft(conjunct)
+        && !isRight(conjunct)
+        && (isLeft(near.first())
+            ? isRight(near.second())
+            : isRight(near.first()) && isLeft(near.second()));
   }
 }

@@ -1,0 +1,55 @@
+package io.freshet.engine.near;
+
+import io.freshet.core.type.Bytes;
+import it.unimi.dsi.fastutil.longs.LongArrays;
+
+/** The characters of one text after another, with a hash of any run of them in constant time. */
+final class Letters {
+  private static final long BASE = 0x9e3779b97f4a7c15L;
+
+  private long[] prefixes = {0};
+  private long[] powers = {1};
+  private int length;
+  private int parities;
+
+  /** A character is known by its bytes. */
+  void read(Bytes text) {
+    grow(text.length() + 1);
+    length = 0;
+    parities = 0;
+    for (int index = 0; index < text.length(); length++) {
+      int letter = text.get(index++);
+      while (index < text.length() && (text.get(index) & 0xc0) == 0x80) {
+        letter = letter * 67 + text.get(index++);
+      }
+      prefixes[length + 1] = (prefixes[length] + letter) * BASE;
+      parities ^= 1 << letter;
+    }
+  }
+
+  int length() {
+    return length;
+  }
+
+  /**
+   * For each of 32 classes of characters, whether their count is odd. An edit flips two at most.
+   */
+  int parities() {
+    return parities;
+  }
+
+  long hash(int start, int count) {
+    return prefixes[start + count] - prefixes[start] * powers[count];
+  }
+
+  private void grow(int size) {
+    int known = powers.length;
+    if (size > known) {
+      prefixes = LongArrays.grow(prefixes, size);
+      powers = LongArrays.grow(powers, size);
+      for (int index = known; index < powers.length; index++) {
+        powers[index] = powers[index - 1] * BASE;
+      }
+    }
+  }
+}
