@@ -146,6 +146,6 @@ public record Bids(long seed, int count, Keys keys, boolean textKeys) implements
 
   @SuppressWarnings("EnumOrdinal")
   private SplittableRandom random(Draw draw, int index) {
-    return new SplittableRandom(Digest.mix(Digest.mix(seed, draw.ordinal()), index));
+    return Digest.random(seed, draw.ordinal(), index);
   }
 }

@@ -58,6 +58,11 @@ public record Digest(long groups, long hash) implements Serializable {
     }
   }
 
+  /** Random numbers of their own for one of many things, of one of several kinds. */
+  public static SplittableRandom random(long seed, int kind, int index) {
+    return new SplittableRandom(mix(mix(seed, kind), index));
+  }
+
   /** One step of SplitMix64, seeded by both arguments. */
   static long mix(long hash, long value) {
     return new SplittableRandom(31 * hash + value).nextLong();

@@ -2,6 +2,7 @@ package io.freshet.bench.harness;
 
 import io.freshet.bench.Job;
 import io.freshet.bench.Outcome;
+import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.List;
 @FunctionalInterface
 interface Jvm {
   Jvm DUCKDB = peer("duckdb", "io.freshet.bench.duckdb.DuckDbTrials", List.of());
+  Jvm DUCKDB_SCRIPTS = peer("duckdb", "io.freshet.bench.duckdb.DuckDbScripts", List.of());
   Jvm ESPER = peer("esper", "io.freshet.bench.esper.EsperTrials", List.of());
   Jvm FLINK = peer("flink", "io.freshet.bench.flink.FlinkTrials", List.of());
 
@@ -48,7 +50,7 @@ interface Jvm {
     return new ProcessBuilder(command);
   }
 
-  default Outcome run(Workspace workspace, Job job) throws Exception {
+  default Outcome run(Workspace workspace, Serializable job) throws Exception {
     Path file = workspace.directory().resolve("job");
     Job.write(file, job);
     workspace.run(command(workspace, file.toString()).inheritIO());

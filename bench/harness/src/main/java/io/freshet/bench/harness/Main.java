@@ -20,7 +20,9 @@ import picocli.CommandLine.Parameters;
 public final class Main implements Callable<Integer> {
   @Parameters(
       paramLabel = "WORKLOAD",
-      description = "One of rollup, store, engine, startup, serve, scan, window, views, feeds.")
+      description =
+          "One of rollup, store, engine, startup, serve, scan, window, views, feeds,"
+              + " similarity, spatial.")
   private String name = "";
 
   @Mixin private Options options = new Options();
@@ -49,6 +51,8 @@ public final class Main implements Callable<Integer> {
       case "window" -> run(Window.suite(options));
       case "views" -> run(Views.suite(options));
       case "feeds" -> run(Feeds.suite(options));
+      case "similarity" -> run(Similarity.suite(options));
+      case "spatial" -> run(Spatial.suite(options));
       default -> run(Workloads.named(name, options));
     };
   }

@@ -1,9 +1,12 @@
 package io.freshet.bench.harness;
 
 import io.freshet.bench.Bids;
+import io.freshet.bench.Script.Round;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import picocli.CommandLine.Option;
 
 /** The command line's options. */
@@ -11,7 +14,9 @@ final class Options {
   @Option(names = "--seed", description = "Seeds the input.")
   long seed = 1;
 
-  @Option(names = "--scale", description = "1 is 5,000,000 bids on 300,000 auctions.")
+  @Option(
+      names = "--scale",
+      description = "1 is 5,000,000 bids on 300,000 auctions, 200,000 titles or 10,000,000 points.")
   double scale = 1;
 
   @Option(names = "--keys", description = "How bids spread: nexmark, uniform or skewed.")
@@ -19,6 +24,15 @@ final class Options {
 
   @Option(names = "--text-keys", description = "Names auctions by text instead of by number.")
   boolean textKeys;
+
+  @Option(names = "--table", description = "In spatial, gives Freshet a table instead of a stream.")
+  boolean table;
+
+  @Option(
+      names = "--trigram-threshold",
+      description =
+          "In similarity, has PostgreSQL filter edits by trigram similarity instead of LIKE.")
+  boolean trigramThreshold;
 
   @Option(names = "--runs", description = "Runs that count.")
   int runs = 5;
@@ -72,6 +86,20 @@ final class Options {
 
   Bids bids() {
     return Bids.atScale(seed, scale, keys, textKeys);
+  }
+
+  /** So many at scale 1, as they are at this scale. */
+  int scaled(int atScaleOne) {
+    double count = Math.rint(scale * atScaleOne);
+    if (!(count >= 10 && count <= 1e9)) {
+      throw new IllegalArgumentException("scale " + scale + " must give 10 to a billion rows");
+    }
+    return (int) count;
+  }
+
+  /** A round for each run, warm-ups first. */
+  List<Round> rounds(IntFunction<Round> round) {
+    return IntStream.range(0, allRuns()).mapToObj(round).toList();
   }
 
   int allRuns() {

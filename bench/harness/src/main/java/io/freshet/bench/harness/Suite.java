@@ -38,5 +38,8 @@ record Suite(
    */
   record Goal(String peer, String prefix, double target) {
     static final double NO_TARGET = 0;
+
+    /** Stands for whichever peer is fastest at each task. */
+    static final String FASTEST = "the fastest peer";
   }
 }

@@ -2,19 +2,21 @@ package io.freshet.bench.harness;
 
 import static java.util.Objects.requireNonNull;
 
+import io.freshet.bench.Digest;
 import io.freshet.bench.Outcome;
 import io.freshet.bench.Run;
 import io.freshet.bench.harness.Suite.Goal;
 import io.freshet.bench.harness.Suite.Task;
 import java.io.PrintStream;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** Prints a contestant's tasks as it finishes, and then the ratios, if all the answers agree. */
 final class SuiteReport {
@@ -55,7 +57,7 @@ final class SuiteReport {
       double[] seconds = Report.sorted(runs, Run::seconds);
       out.printf(
           Locale.ROOT,
-          "  %-16s %,14.0f %-9s %9.4f %9.4f %9.4f %8.2f %9.0f%n",
+          "  %-16s %,14.0f %-9s %9.4f %9.4f %9.4f %8.2f %9.0f%s%n",
           task.name(),
           task.count() / Report.median(seconds),
           task.unit() + "/s",
@@ -63,7 +65,8 @@ final class SuiteReport {
           seconds[0],
           seconds[runs.size() - 1],
           Report.median(Report.sorted(runs, Run::cpuSeconds)),
-          Report.sorted(runs, Run::peakBytes)[runs.size() - 1] / (1 << 20));
+          Report.sorted(runs, Run::peakBytes)[runs.size() - 1] / (1 << 20),
+          extrapolation(contestant, task));
     }
   }
 
@@ -79,7 +82,10 @@ final class SuiteReport {
       compare(goal).ifPresent(mean -> means.put(goal, mean));
     }
     Double headline = means.get(suite.goals().get(0));
-    if (headline != null) {
+    boolean partial =
+        suite.goals().get(0).peer().equals(Goal.FASTEST)
+            && outcomes.size() < suite.contestants().size();
+    if (headline != null && !partial) {
       out.printf(Locale.ROOT, "%s ratio=%.2f%n", suite.name(), headline);
     }
     return true;
@@ -89,18 +95,24 @@ final class SuiteReport {
   private Optional<Double> compare(Goal goal) {
     List<Task> tasks =
         suite.tasks().stream().filter(task -> task.name().startsWith(goal.prefix())).toList();
-    if (!outcomes.containsKey(Suite.FRESHET)
-        || !outcomes.containsKey(goal.peer())
-        || tasks.isEmpty()) {
+    boolean fastest = goal.peer().equals(Goal.FASTEST);
+    List<String> peers =
+        outcomes.keySet().stream()
+            .filter(name -> fastest ? !name.equals(Suite.FRESHET) : name.equals(goal.peer()))
+            .toList();
+    if (!outcomes.containsKey(Suite.FRESHET) || peers.isEmpty() || tasks.isEmpty()) {
       return Optional.empty();
     }
-    out.println(Suite.FRESHET + " / " + goal.peer());
-    double logarithms = 0;
+    out.println(Suite.FRESHET + " / " + (peers.size() > 1 ? goal.peer() : peers.get(0)));
+    Map<Task, Double> ratios = new LinkedHashMap<>();
     for (Task task : tasks) {
-      double ratio = seconds(goal.peer(), task) / seconds(Suite.FRESHET, task);
-      out.printf(Locale.ROOT, "  %-16s %7.2f%n", task.name(), ratio);
-      logarithms += Math.log(ratio);
+      String peer = Collections.min(peers, Comparator.comparing(name -> seconds(name, task)));
+      double ratio = seconds(peer, task) / seconds(Suite.FRESHET, task);
+      String against = fastest ? "  " + peer + extrapolation(peer, task) : "";
+      out.printf(Locale.ROOT, "  %-16s %7.2f%s%n", task.name(), ratio, against);
+      ratios.put(task, ratio);
     }
+    double logarithms = ratios.values().stream().mapToDouble(Math::log).sum();
     double mean = Math.exp(logarithms / tasks.size());
     out.printf(
         Locale.ROOT,
@@ -108,7 +120,18 @@ final class SuiteReport {
         "geometric mean",
         mean,
         Report.verdict(mean, goal.target() == Goal.NO_TARGET ? null : goal.target()));
+    if (fastest) {
+      Map.Entry<Task, Double> worst =
+          Collections.min(ratios.entrySet(), Map.Entry.comparingByValue());
+      out.printf(
+          Locale.ROOT, "  %-16s %7.2f  %s%n", "worst", worst.getValue(), worst.getKey().name());
+    }
     return Optional.of(mean);
+  }
+
+  private String extrapolation(String contestant, Task task) {
+    int stride = runs(contestant, task).get(0).stride();
+    return stride == 1 ? "" : "  (extrapolated from 1 in " + stride + ")";
   }
 
   /** Compares each contestant's nth run of a task with the first contestant's. */
@@ -119,19 +142,16 @@ final class SuiteReport {
       for (Task task : suite.tasks()) {
         List<Run> expected = runs(first, task);
         List<Run> actual = runs(other, task);
-        IntStream.range(0, Math.min(expected.size(), actual.size()))
-            .filter(run -> !expected.get(run).answer().equals(actual.get(run).answer()))
-            .findFirst()
-            .ifPresent(
-                run ->
-                    found.add(
-                        "The answers to %s differ: %s has %s, and %s has %s"
-                            .formatted(
-                                task.name(),
-                                first,
-                                expected.get(run).answer(),
-                                other,
-                                actual.get(run).answer())));
+        for (int run = 0; run < Math.min(expected.size(), actual.size()); run++) {
+          Digest ours = expected.get(run).answerSharedWith(actual.get(run));
+          Digest theirs = actual.get(run).answerSharedWith(expected.get(run));
+          if (!ours.equals(theirs)) {
+            found.add(
+                "The answers to %s differ: %s has %s, and %s has %s"
+                    .formatted(task.name(), first, ours, other, theirs));
+            break;
+          }
+        }
       }
     }
     return found;

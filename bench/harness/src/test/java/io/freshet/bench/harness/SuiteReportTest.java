@@ -12,6 +12,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 final class SuiteReportTest {
@@ -46,6 +47,34 @@ final class SuiteReportTest {
     assertThat(printed.toString(UTF_8))
         .contains("The answers to a differ")
         .doesNotContain("ratio=");
+  }
+
+  @Test
+  void comparesEachTaskWithItsFastestPeer() {
+    Suite suite =
+        new Suite("s", "", SUITE.tasks(), List.of(), List.of(new Goal(Goal.FASTEST, "", 2)));
+    SuiteReport fastest = new SuiteReport(suite, 1, new PrintStream(printed, true, UTF_8));
+    fastest.add("freshet", taking(Digest.EMPTY, 1, 1));
+    fastest.add("one", taking(Digest.EMPTY, 2, 50));
+    fastest.add("other", taking(Digest.EMPTY, 30, 8));
+    assertThat(fastest.end()).isTrue();
+    assertThat(printed.toString(UTF_8))
+        .containsPattern("b +8.00  other")
+        .containsPattern("worst +2.00  a\ns ratio=4.00\n");
+  }
+
+  @Test
+  void comparesOnlyTheSampleOfAPeerThatTookOne() {
+    Digest sample = new Digest(1, 1);
+    Run whole = new Run(1, 1, 0, Map.of(1, new Digest(4, 4), 4, sample));
+    Run right = new Run(1, 1, 0, Map.of(4, sample));
+    Run wrong = new Run(1, 1, 0, Map.of(4, Digest.EMPTY));
+    report.add("freshet", new Outcome(List.of(whole, whole)));
+    report.add("peer", new Outcome(List.of(right, wrong)));
+    assertThat(report.end()).isFalse();
+    assertThat(printed.toString(UTF_8))
+        .contains("extrapolated from 1 in 4", "The answers to b differ")
+        .doesNotContain("The answers to a differ");
   }
 
   private static Outcome taking(Digest answer, double... seconds) {
