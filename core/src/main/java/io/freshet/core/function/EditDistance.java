@@ -26,12 +26,12 @@ final class EditDistance {
     int end = commonSuffix(left, right, start);
     Letters first = new Letters(left.slice(start, left.length() - end));
     Letters second = new Letters(right.slice(start, right.length() - end));
-    Letters shorter = first.length <= second.length ? first : second;
-    Letters longer = first.length <= second.length ? second : first;
-    if (shorter.length == 0 || longer.length - shorter.length > limit) {
-      return longer.length - shorter.length;
+    Letters shorter = first.length() <= second.length() ? first : second;
+    Letters longer = first.length() <= second.length() ? second : first;
+    if (shorter.length() == 0 || longer.length() - shorter.length() > limit) {
+      return longer.length() - shorter.length();
     }
-    if (limit <= FEW_EDITS || shorter.length > LONG_TEXT_LETTERS) {
+    if (limit <= FEW_EDITS || shorter.length() > LONG_TEXT_LETTERS) {
       int tried = (int) Math.min(limit, MAX_EDITS_OF_LONG_TEXTS);
       int distance = alongDiagonals(shorter, longer, tried, checkCancelled);
       if (distance <= tried || tried == limit) {
@@ -39,7 +39,7 @@ final class EditDistance {
       }
     }
     byte[] steps = lastRow(shorter, longer, 1, checkCancelled);
-    int distance = shorter.length;
+    int distance = shorter.length();
     for (byte step : steps) {
       distance += step;
     }
@@ -52,10 +52,10 @@ final class EditDistance {
       return Utf8.indexOf(text, pattern, 0) >= 0;
     }
     Letters wanted = new Letters(pattern);
-    if (wanted.length <= edits) {
+    if (wanted.length() <= edits) {
       return true;
     }
-    int distance = wanted.length;
+    int distance = wanted.length();
     for (byte step : lastRow(wanted, new Letters(text), 0, checkCancelled)) {
       distance += step;
       if (distance <= edits) {
@@ -97,26 +97,26 @@ final class EditDistance {
    */
   private static int alongDiagonals(
       Letters shorter, Letters longer, int limit, Runnable checkCancelled) {
-    int goal = longer.length - shorter.length;
+    int goal = longer.length() - shorter.length();
     int middle = limit + 1;
     int[] rows = new int[2 * middle + 1];
     Arrays.fill(rows, -1);
     for (int edits = 0; edits <= limit; edits++) {
-      if (shorter.length > LONG_TEXT_LETTERS) {
+      if (shorter.length() > LONG_TEXT_LETTERS) {
         checkCancelled.run();
       }
       // The other diagonals are out of the table, or too far from the goal for the edits left.
-      int from = Math.max(Math.max(-edits, -shorter.length), goal - (limit - edits));
-      int to = Math.min(Math.min(edits, longer.length), goal + (limit - edits));
+      int from = Math.max(Math.max(-edits, -shorter.length()), goal - (limit - edits));
+      int to = Math.min(Math.min(edits, longer.length()), goal + (limit - edits));
       int before = from > to ? -1 : rows[middle + from - 1];
       for (int diagonal = from; diagonal <= to; diagonal++) {
         int same = rows[middle + diagonal];
-        int end = Math.min(shorter.length, longer.length - diagonal);
+        int end = Math.min(shorter.length(), longer.length() - diagonal);
         int row = Math.min(end, Math.max(before, Math.max(same, rows[middle + diagonal + 1]) + 1));
         while (row < end && shorter.at(row) == longer.at(row + diagonal)) {
           row++;
         }
-        if (diagonal == goal && row == shorter.length) {
+        if (diagonal == goal && row == shorter.length()) {
           return edits;
         }
         before = same;
@@ -134,20 +134,20 @@ final class EditDistance {
    */
   private static byte[] lastRow(
       Letters pattern, Letters text, int firstStep, Runnable checkCancelled) {
-    if (pattern.length > Long.SIZE && (long) pattern.length * text.length > MAX_CELLS) {
+    if (pattern.length() > Long.SIZE && (long) pattern.length() * text.length() > MAX_CELLS) {
       throw SqlState.PROGRAM_LIMIT_EXCEEDED
           .error("texts are too long for edit distance")
           .withDetail(
               "Their lengths, %d and %d, multiply to more than %d."
-                  .formatted(pattern.length, text.length, MAX_CELLS));
+                  .formatted(pattern.length(), text.length(), MAX_CELLS));
     }
-    byte[] steps = new byte[text.length];
+    byte[] steps = new byte[text.length()];
     Arrays.fill(steps, (byte) firstStep);
-    for (int top = 0; top < pattern.length; top += Long.SIZE) {
-      if (text.length > LONG_TEXT_LETTERS) {
+    for (int top = 0; top < pattern.length(); top += Long.SIZE) {
+      if (text.length() > LONG_TEXT_LETTERS) {
         checkCancelled.run();
       }
-      int height = Math.min(Long.SIZE, pattern.length - top);
+      int height = Math.min(Long.SIZE, pattern.length() - top);
       Places places = new Places(pattern, top, height);
       long rises = -1;
       long falls = 0;

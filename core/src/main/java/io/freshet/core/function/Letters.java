@@ -4,15 +4,15 @@ import io.freshet.core.type.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** A text's code points by index. Text in ASCII is read where it lies. */
-final class Letters {
+public final class Letters {
   private static final long HIGH_BITS = 0x8080808080808080L;
 
   private final byte[] bytes;
   private final int offset;
   private final int @Nullable [] decoded;
-  final int length;
+  private final int length;
 
-  Letters(Bytes text) {
+  public Letters(Bytes text) {
     bytes = text.array();
     offset = text.offset();
     decoded = isAscii(text) ? null : decode(text);
@@ -23,7 +23,11 @@ final class Letters {
     return decoded == null;
   }
 
-  int at(int index) {
+  public int length() {
+    return length;
+  }
+
+  public int at(int index) {
     return decoded == null ? bytes[offset + index] : decoded[index];
   }
 

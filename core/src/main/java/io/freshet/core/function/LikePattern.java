@@ -4,6 +4,8 @@ import io.freshet.core.SqlState;
 import io.freshet.core.type.Bytes;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 
 /** A compiled LIKE pattern. A match takes at worst the pattern's length times the text's. */
@@ -52,6 +54,15 @@ public final class LikePattern {
   /** What every text that matches begins with. */
   public Bytes prefix() {
     return parts[0][0];
+  }
+
+  /** The longest text that stands in every text that matches. */
+  @Sql("$like_literal(text) text")
+  public static Bytes longestLiteral(LikePattern pattern) {
+    return Arrays.stream(pattern.parts)
+        .flatMap(Arrays::stream)
+        .max(Comparator.comparingInt(Utf8::length))
+        .orElseThrow();
   }
 
   /** {@code LIKE}. */

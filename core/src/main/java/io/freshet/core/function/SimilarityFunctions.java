@@ -40,8 +40,12 @@ public final class SimilarityFunctions {
     Bytes first = Ordering.canonical(types.argument(0), left);
     Bytes second = Ordering.canonical(types.argument(1), right);
     int size = Elements.count(first);
-    int overlap = overlap(first, size, second);
-    return overlap == 0 ? 0 : overlap / (double) (size + Elements.count(second) - overlap);
+    return jaccard(overlap(first, size, second), size, Elements.count(second));
+  }
+
+  /** That of two arrays of some sizes that share so many elements. */
+  public static double jaccard(int overlap, int size, int otherSize) {
+    return overlap == 0 ? 0 : overlap / (double) (size + otherSize - overlap);
   }
 
   /** A number of edits, unless it is negative. */

@@ -2,8 +2,13 @@ package io.freshet.database.index;
 
 import io.freshet.core.SqlState;
 import io.freshet.core.catalog.IndexDefinition;
+import io.freshet.core.catalog.IndexKind;
 import io.freshet.core.type.Bytes;
 import io.freshet.storage.SortedEntries;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import it.unimi.dsi.fastutil.longs.LongSet;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +23,11 @@ import org.jspecify.annotations.Nullable;
 public interface IndexMethod {
   /** The method of an index that is no btree. */
   static IndexMethod of(IndexDefinition index) {
+    if (index.kind() == IndexKind.KEYWORD) {
+      return new KeywordMethod(index.keys().get(0).type());
+    } else if (index.kind() == IndexKind.NGRAM) {
+      return new NgramMethod();
+    }
     throw SqlState.FEATURE_NOT_SUPPORTED.error(
         "an index USING " + index.kind().sqlName() + " is not supported");
   }
@@ -45,5 +55,23 @@ public interface IndexMethod {
      * when they are more than {@link SortedEntries#affordableRows}.
      */
     long @Nullable [] find(SortedEntries entries);
+
+    /** The rows that any of some searches finds. */
+    static Finder anyOf(List<Finder> finders) {
+      return entries -> {
+        LongSet all = new LongOpenHashSet();
+        for (Finder finder : finders) {
+          long[] rows = finder.find(entries);
+          if (rows == null) {
+            return null;
+          }
+          all.addAll(LongArrayList.wrap(rows));
+          if (all.size() > entries.affordableRows()) {
+            return null;
+          }
+        }
+        return all.toLongArray();
+      };
+    }
   }
 }

@@ -16,7 +16,8 @@ final class NearIndexes {
    * no regard to indexes.
    */
   static Stream<Near> asked(Expr conjunct) {
-    Proximity proximity = Proximity.of(conjunct);
+    Proximity stated = Proximity.of(conjunct);
+    Proximity proximity = stated != null ? stated : TextIndexes.implied(conjunct);
     return proximity == null || !Restriction.isFixed(proximity.limit())
         ? Stream.of()
         : Stream.of(new Near(proximity, false), new Near(proximity, true))
@@ -29,7 +30,7 @@ final class NearIndexes {
         Expressions.unlabelled(near.indexed()).equals(Expressions.unlabelled(index.keys().get(0)));
     return switch (near.proximity().measure()) {
       case OVERLAP, DISTANCE, METERS -> isKey && index.kind() == IndexKind.RTREE;
-      case JACCARD, EDITS, CONTAINS -> false;
+      case JACCARD, EDITS, CONTAINS -> TextIndexes.serves(index, near);
     };
   }
 }
