@@ -33,7 +33,7 @@ record SpatialSql(Dialect dialect) {
         List.of("CHECKPOINT"));
   }
 
-  /** PostgreSQL plans a small query once, and each large one by itself, for both cores. */
+  /** PostgreSQL plans a small query once, and each large one by itself, with a worker allowed. */
   List<String> settings(boolean large) {
     return dialect != Dialect.POSTGRES
         ? List.of()
