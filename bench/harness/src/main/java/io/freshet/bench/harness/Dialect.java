@@ -6,9 +6,11 @@ import io.freshet.bench.ScriptRunner;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiFunction;
@@ -48,8 +50,12 @@ enum Dialect {
 
   private static File write(Workspace workspace, Stream<String> lines) throws IOException {
     Path file = workspace.directory().resolve("input.csv");
-    Iterable<String> once = lines::iterator;
-    return Files.write(file, once).toFile();
+    try (Writer out = Files.newBufferedWriter(file)) {
+      for (Iterator<String> each = lines.iterator(); each.hasNext(); ) {
+        out.append(each.next()).append('\n');
+      }
+    }
+    return file.toFile();
   }
 
   private Outcome run(Script script, Workspace workspace, Options options) throws Exception {
