@@ -53,6 +53,17 @@ class SharingTest {
           "b <> 0 AND # < 40 / b",
           "ts > now() - interval '#0 s' AND a < #");
 
+  /** The place {@code at} is near the antimeridian, on either side. */
+  private static final List<String> FENCES =
+      List.of(
+          "at <@ box(point(17#, #), point(17#, #))",
+          "spatial_intersect(box(point(170, 0), point(17#, #)), at) AND a = #",
+          "at <@ box(point(170, #), point(190, #)) AND a BETWEEN # AND #",
+          "at <@ polygon '((160,0),(175,#.5),(190,0))' AND a > #",
+          "at <-> point(178, #) <= # OR a = #",
+          "distance_meters(point(-179, #), at) < #00000",
+          "box(at, point(175, 5)) && box(point(17#, #)) AND at <-> point(175, #) < 6");
+
   /** {@code R} and {@code S} are streams, read from a view's start, and {@code P} a predicate. */
   private static final List<String> QUERIES =
       List.of(
@@ -122,6 +133,31 @@ class SharingTest {
         }
       }
       assertThat(shared).as("comparisons of views in families").isGreaterThan(100);
+    }
+  }
+
+  @Test
+  void geofencesEqualTheirQueries() {
+    try (TestDatabase database = new TestDatabase(new SimulatedDisk(), TestDatabase.TINY, 2)) {
+      database.execute("CREATE TABLE t (at point, a int)");
+      for (int step = 0; step < 4; step++) {
+        StringJoiner script = new StringJoiner("; ");
+        for (int count = 0; count < 5 * FENCES.size(); count++) {
+          String query = numbered("SELECT at, a FROM t WHERE " + FENCES.get(count % FENCES.size()));
+          meanings.put("v" + created, query);
+          script.add("CREATE MATERIALIZED VIEW v" + created++ + " AS " + query);
+        }
+        database.execute(script.toString());
+        database.execute(
+            "INSERT INTO t VALUES "
+                + rows("(point(170 + # - 360 * (# / 11), nullif(#, 3)), #)", 60));
+        database.execute(numbered("UPDATE t SET at = at + point(1, -1) WHERE a = #"));
+        if (step == 2) {
+          database.crash(random);
+        }
+      }
+      meanings.forEach((name, meaning) -> compare(database, name, meaning));
+      assertThat(shared).as("comparisons of views in families").isGreaterThan(50);
     }
   }
 

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import io.freshet.core.FreshetException;
 import io.freshet.core.column.Column;
 import io.freshet.core.function.LikePattern;
+import io.freshet.core.geo.Geometry;
 import io.freshet.core.plan.Constants;
 import io.freshet.core.plan.Expr;
+import io.freshet.core.plan.Proximity;
 import io.freshet.core.type.Bytes;
 import io.freshet.core.type.Ordering;
 import io.freshet.core.type.Type;
@@ -37,6 +39,7 @@ final class Alternative {
   private List<List<Column>> combinations = List.of(List.of());
 
   private final Map<Subject, Range> ranges = new LinkedHashMap<>();
+  private @Nullable Fence fence;
   private boolean impossible;
   private boolean usesParameter;
 
@@ -46,15 +49,28 @@ final class Alternative {
 
   /**
    * @param columns where the searched batches have each column that the term's subject reads
-   * @param value boxed
+   * @param values gives each of the term's values, boxed
    */
-  void require(Term term, IntUnaryOperator columns, @Nullable Object value) {
+  void require(Term term, IntUnaryOperator columns, Function<Expr, @Nullable Object> values) {
+    Object value = values.apply(term.value());
+    Proximity near = term.near();
     Expr subject = term.subject().move(columns);
     Subject whole = new Subject(subject, zone, 0);
     Type type = term.value().type();
     boolean used = true;
     if (value == null || term.test() == Term.Test.HOLDS) {
       impossible |= !Boolean.TRUE.equals(value);
+    } else if (near != null) {
+      Double limit = (Double) values.apply(near.limit());
+      impossible |= limit == null;
+      Fence found =
+          limit == null
+              ? null
+              : Fence.of(whole, near, (Geometry) value, limit, term.hasParameter());
+      used = found != null;
+      if (found != null && (fence == null || found.isBetterThan(fence))) {
+        fence = found;
+      }
     } else if (term.test().isRange()) {
       Range range =
           ranges
@@ -76,11 +92,11 @@ final class Alternative {
           prefix.length() > 0
               && anyOf(new Subject(subject, zone, prefix.length()), Type.BYTEA, List.of(prefix));
     }
-    usesParameter |= used && !(term.value() instanceof Expr.Constant);
+    usesParameter |= used && term.hasParameter();
   }
 
   boolean admitsAnyRow() {
-    return !impossible && equal.isEmpty() && ranges.isEmpty();
+    return !impossible && equal.isEmpty() && ranges.isEmpty() && fence == null;
   }
 
   boolean isPossible() {
@@ -91,9 +107,22 @@ final class Alternative {
     return usesParameter;
   }
 
+  /** Whether a row may find it twice, as it has an entry on each side of the antimeridian. */
+  boolean isSplit() {
+    return fence != null && fence.boxes().size() > 1;
+  }
+
   void addTo(Function<Group.Signature, Group> groups, int handle) {
-    Group group = groups.apply(new Group.Signature(equal, List.copyOf(ranges.keySet())));
-    combinations.forEach(values -> group.add(handle, values, ranges.values()));
+    Group group =
+        groups.apply(
+            new Group.Signature(
+                equal, List.copyOf(ranges.keySet()), fence == null ? null : fence.place()));
+    List<List<Range>> boxes =
+        fence == null ? List.of(List.of()) : fence.boxes().stream().map(Fences::sides).toList();
+    for (List<Range> sides : boxes) {
+      List<Range> all = Stream.concat(ranges.values().stream(), sides.stream()).toList();
+      combinations.forEach(values -> group.add(handle, values, all));
+    }
   }
 
   private boolean anyOf(Subject subject, Type type, Collection<?> values) {

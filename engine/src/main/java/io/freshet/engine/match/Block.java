@@ -1,15 +1,17 @@
 package io.freshet.engine.match;
 
+import io.freshet.core.column.BytesColumn;
 import io.freshet.core.column.Column;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An index of some entries, which never changes. Those with the same hash make a bucket. Within it,
- * each is found by the one of its ranges that seems to admit the least.
+ * each is found by the one of its ranges, or the box, that seems to admit the least.
  */
 final class Block {
   private final Entries entries;
@@ -17,7 +19,9 @@ final class Block {
   private final int[] firstEntries;
   private final List<Windows> windows = new ArrayList<>();
 
-  Block(Entries unsorted) {
+  private final @Nullable Fences fences;
+
+  Block(Entries unsorted, Group.Signature signature) {
     entries = unsorted.sorted();
     buckets.defaultReturnValue(-1);
     IntArrayList firsts = new IntArrayList();
@@ -28,8 +32,14 @@ final class Block {
     }
     firsts.add(entries.size());
     firstEntries = firsts.toIntArray();
-    List<Axis> axes = entries.ranges.stream().map(Axis::new).toList();
-    int[] chosen = narrowest(axes);
+    Fence.Place place = signature.place();
+    List<Axis> axes =
+        entries.ranges.stream().limit(signature.ranged().size()).map(Axis::new).toList();
+    int[] chosen = narrowest(axes, place != null);
+    fences =
+        place == null
+            ? null
+            : new Fences(place, entries, firstEntries, entry -> chosen[entry] == axes.size());
     for (int subject = 0; subject < axes.size(); subject++) {
       windows.add(windows(axes.get(subject), chosen, subject));
     }
@@ -42,10 +52,13 @@ final class Block {
   /**
    * Notes the entries that each row may pass.
    *
-   * @param ranged the rows' values for each range
+   * @param ranged the rows' values for each range, then any geometry
    */
   void search(Group.Rows rows, List<Column> ranged, Hits hits) {
-    int all = hits.addList(entries.handles.elements(), null, null);
+    int all =
+        hits.addList(
+            (row, from, to, out, start) ->
+                entries.handles.getElements(from, out, start, to - from));
     int[] found = new int[rows.hashes().length];
     for (int row = 0; row < found.length; row++) {
       found[row] = rows.excluded()[row] ? -1 : buckets.get(rows.hashes()[row]);
@@ -56,7 +69,7 @@ final class Block {
       hits.add(row, all, 0, entries.size(), 0);
     }
     for (int row = 0; row < found.length; row++) {
-      if (found[row] >= 0 && (windows.isEmpty() || rows.unranged().get(row))) {
+      if (found[row] >= 0 && (ranged.isEmpty() || rows.unranged().get(row))) {
         hits.add(row, all, firstEntries[found[row]], firstEntries[found[row] + 1], 0);
         found[row] = -1;
       }
@@ -64,11 +77,21 @@ final class Block {
     for (int subject = 0; subject < windows.size(); subject++) {
       windows.get(subject).search(found, ranged.get(subject), hits);
     }
+    if (fences != null) {
+      fences.search(found, (BytesColumn) ranged.get(windows.size()), hits);
+    }
   }
 
-  private int[] narrowest(List<Axis> axes) {
+  /** For each entry an axis, or their number for its box. */
+  private int[] narrowest(List<Axis> axes, boolean hasBox) {
     int[] chosen = new int[entries.size()];
-    List<int[]> widths = axes.size() < 2 ? List.of() : axes.stream().map(Axis::widths).toList();
+    if (axes.size() + (hasBox ? 1 : 0) < 2) {
+      return chosen;
+    }
+    List<int[]> widths = new ArrayList<>(axes.stream().map(Axis::widths).toList());
+    if (hasBox) {
+      widths.add(Fences.widths(entries));
+    }
     for (int subject = 1; subject < widths.size(); subject++) {
       for (int entry = 0; entry < chosen.length; entry++) {
         if (widths.get(subject)[entry] < widths.get(chosen[entry])[entry]) {

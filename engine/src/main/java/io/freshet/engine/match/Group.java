@@ -1,12 +1,15 @@
 package io.freshet.engine.match;
 
 import io.freshet.core.column.Column;
+import io.freshet.core.type.Type;
 import io.freshet.engine.state.Key;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The entries that test the same subjects, in blocks of falling size. New ones make a small block,
@@ -19,8 +22,20 @@ final class Group {
   /** Blocks become one when so many rows for each entry have paid for searching several. */
   private static final int ROWS_PER_ENTRY = 4;
 
-  /** The subjects that must be equal to something, and those that must be in a range. */
-  record Signature(List<Subject> equal, List<Subject> ranged) {
+  /**
+   * The subjects that must be equal to something, those that must be in a range, and one that must
+   * meet a box.
+   */
+  record Signature(List<Subject> equal, List<Subject> ranged, Fence.@Nullable Place place) {
+    Stream<Subject> subjects() {
+      return Stream.concat(equal.stream(), searched());
+    }
+
+    /** Those that are not found by hash. */
+    Stream<Subject> searched() {
+      return Stream.concat(ranged.stream(), Stream.ofNullable(place).map(Fence.Place::subject));
+    }
+
     Key key() {
       return Key.of(Key.positions(equal.size()), equal.stream().map(Subject::type).toList());
     }
@@ -31,7 +46,7 @@ final class Group {
    *
    * @param excluded the rows that have no value for an equality
    * @param unhashed those of them for which one fails
-   * @param unranged the rows for which a range's subject fails
+   * @param unranged the rows for which the subject of a range or a box fails
    */
   @SuppressWarnings("ArrayRecordComponent") // Handed over, never compared.
   record Rows(long[] hashes, boolean[] excluded, BitSet unhashed, BitSet unranged) {}
@@ -78,7 +93,7 @@ final class Group {
     List<Column> equal =
         signature.equal().stream().map(subject -> batch.of(subject, rows.unhashed())).toList();
     List<Column> ranged =
-        signature.ranged().stream().map(subject -> batch.of(subject, rows.unranged())).toList();
+        signature.searched().map(subject -> batch.of(subject, rows.unranged())).toList();
     key.hash(equal, batch.size(), rows.hashes());
     for (Column column : equal) {
       for (int row = 0; column.nulls() != null && row < batch.size(); row++) {
@@ -98,7 +113,7 @@ final class Group {
     }
     rowsSinceWhole = blocks.isEmpty() ? 0 : rowsSinceWhole;
     if (merged.size() > 0) {
-      blocks.add(new Block(merged));
+      blocks.add(new Block(merged, signature));
     }
   }
 
@@ -111,6 +126,10 @@ final class Group {
   }
 
   private Entries none() {
-    return new Entries(signature.ranged().stream().map(Subject::type).toList());
+    List<Type> types = new ArrayList<>(signature.ranged().stream().map(Subject::type).toList());
+    if (signature.place() != null) {
+      types.addAll(List.of(Type.DOUBLE, Type.DOUBLE));
+    }
+    return new Entries(types);
   }
 }

@@ -3,16 +3,23 @@ package io.freshet.engine.match;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * For each row of a batch, the parts of the index's lists in which its filters are. That is small
  * however many they are; {@link #pairs} spells them out, for a bounded number of rows at a time.
  */
 public final class Hits {
-  /** Handles, and for each the range that a row's position must be in, if it has any. */
+  /** Handles, and for each the range that a row's position must be in. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  private record Slots(int[] handles, long @Nullable [] lows, long @Nullable [] highs) {}
+  private record Slots(int[] handles, long[] lows, long[] highs) implements Listing {}
+
+  private sealed interface Listing {}
+
+  /** A list of handles that need no further test. */
+  non-sealed interface Lookup extends Listing {
+    /** Copies the handles that a row has from one place in the list up to another. */
+    void copy(int row, int from, int to, int[] out, int start);
+  }
 
   /** So many rows, in their order, each with the handle of a filter. */
   @SuppressWarnings("ArrayRecordComponent") // Handed over, never compared.
@@ -21,7 +28,7 @@ public final class Hits {
   /** The hits of some whole rows, which give at most so many pairs. */
   public record Piece(int from, int to, int pairs, int lastRow) {}
 
-  private final List<Slots> lists = new ArrayList<>();
+  private final List<Listing> lists = new ArrayList<>();
   private final boolean mayRepeat;
   private int size;
   private int[] rows;
@@ -80,7 +87,12 @@ public final class Hits {
     return new Pairs(pairRows, handles, count);
   }
 
-  int addList(int[] handles, long @Nullable [] lows, long @Nullable [] highs) {
+  int addList(Lookup lookup) {
+    lists.add(lookup);
+    return lists.size() - 1;
+  }
+
+  int addList(int[] handles, long[] lows, long[] highs) {
     lists.add(new Slots(handles, lows, highs));
     return lists.size() - 1;
   }
@@ -123,10 +135,9 @@ public final class Hits {
     long sum = 0;
     for (int index = piece.from(); index < piece.to(); index++) {
       int hit = order[index];
-      Slots list = lists.get(listNumbers[hit]);
-      long[] lows = list.lows();
-      long[] highs = list.highs();
-      if (lows != null && highs != null) {
+      if (lists.get(listNumbers[hit]) instanceof Slots list) {
+        long[] lows = list.lows();
+        long[] highs = list.highs();
         int first = froms[hit];
         int last = tos[hit] - 1;
         int middle = (first + last) >>> 1;
@@ -138,16 +149,16 @@ public final class Hits {
   }
 
   private int scan(int hit, int[] out, int start) {
-    Slots list = lists.get(listNumbers[hit]);
+    if (lists.get(listNumbers[hit]) instanceof Lookup lookup) {
+      lookup.copy(rows[hit], froms[hit], tos[hit], out, start);
+      return start + tos[hit] - froms[hit];
+    }
+    Slots list = (Slots) lists.get(listNumbers[hit]);
     int[] handles = list.handles();
     long[] lows = list.lows();
     long[] highs = list.highs();
     long position = positions[hit];
     int count = start;
-    if (lows == null || highs == null) {
-      System.arraycopy(handles, froms[hit], out, start, tos[hit] - froms[hit]);
-      return start + tos[hit] - froms[hit];
-    }
     for (int slot = froms[hit], end = tos[hit]; slot < end; slot++) {
       out[count] = handles[slot];
       count += 1 + (Windows.less(position, lows[slot]) | Windows.less(highs[slot], position));

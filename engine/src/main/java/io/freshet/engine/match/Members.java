@@ -1,11 +1,15 @@
 package io.freshet.engine.match;
 
+import io.freshet.core.column.BytesColumn;
 import io.freshet.core.column.BytesColumnBuilder;
 import io.freshet.core.column.Column;
 import io.freshet.core.column.LongColumn;
 import io.freshet.core.type.Bytes;
+import io.freshet.core.type.Kind;
 import io.freshet.core.type.Type;
 import io.freshet.core.type.Values;
+import it.unimi.dsi.fastutil.ints.Int2IntMap;
+import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -86,16 +90,7 @@ public final class Members {
   public Column gather(int index, LongColumn members) {
     int size = members.size();
     if (!types.get(index).kind().isFixedWidth()) {
-      BytesColumnBuilder values = new BytesColumnBuilder(size, 0);
-      for (int row = 0; row < size; row++) {
-        int member = (int) members.get(row);
-        if (nulls[index].get(member)) {
-          values.appendNull();
-        } else {
-          values.append(Bytes.of(bytes[index][member]));
-        }
-      }
-      return values.build();
+      return gatherBytes(index, members);
     }
     long[] all = bits[index];
     long[] values = new long[size];
@@ -107,6 +102,28 @@ public final class Members {
       absent[row] = nulls[index].get((int) members.get(row));
     }
     return new LongColumn(values, absent, size);
+  }
+
+  /** A polygon may be large, so it is copied once for all the rows of its member. */
+  private Column gatherBytes(int index, LongColumn members) {
+    Int2IntMap entries = types.get(index).kind() == Kind.POLYGON ? new Int2IntOpenHashMap() : null;
+    int[] codes = new int[entries == null ? 0 : members.size()];
+    BytesColumnBuilder values = new BytesColumnBuilder(members.size(), 0);
+    for (int row = 0; row < members.size(); row++) {
+      int member = (int) members.get(row);
+      if (entries != null) {
+        codes[row] = entries.computeIfAbsent(member, absent -> values.size());
+        if (codes[row] < values.size()) {
+          continue;
+        }
+      }
+      if (nulls[index].get(member)) {
+        values.appendNull();
+      } else {
+        values.append(Bytes.of(bytes[index][member]));
+      }
+    }
+    return entries == null ? values.build() : new BytesColumn(values.build(), codes);
   }
 
   private void grow(int wanted) {

@@ -17,12 +17,12 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the filters that each row may pass, in time that follows their number and not that of all
- * filters. Equalities, lists and prefixes are found by hash, and ranges by {@link Windows}.
+ * filters. Equalities, lists and prefixes are found by hash, ranges by {@link Windows}, and places
+ * by {@link Fences}.
  *
  * <p>One thread changes and prepares it. Any number may then search it, until the next change.
  */
@@ -60,7 +60,7 @@ public final class PredicateIndex {
     for (List<Term> terms : selector.alternatives()) {
       Alternative alternative = new Alternative(zone);
       for (Term term : terms) {
-        alternative.require(term, columns, values.apply(term.value()));
+        alternative.require(term, columns, values);
       }
       if (alternative.admitsAnyRow()) {
         return NOT_INDEXED;
@@ -80,7 +80,8 @@ public final class PredicateIndex {
 
   private int add(List<Alternative> alternatives) {
     int handle = free.isEmpty() ? handleLimit++ : free.popInt();
-    hasAlternatives |= alternatives.size() > 1;
+    hasAlternatives |=
+        alternatives.size() > 1 || alternatives.stream().anyMatch(Alternative::isSplit);
     for (Alternative alternative : alternatives) {
       alternative.addTo(signature -> groups.computeIfAbsent(signature, Group::new), handle);
     }
@@ -108,7 +109,8 @@ public final class PredicateIndex {
   public Map<Integer, Type> columns() {
     Map<Integer, Type> columns = new HashMap<>();
     for (Group.Signature signature : groups.keySet()) {
-      Stream.concat(signature.equal().stream(), signature.ranged().stream())
+      signature
+          .subjects()
           .forEach(
               subject ->
                   subject

@@ -45,7 +45,11 @@ public final class Selector {
 
   /** The expressions that {@link PredicateIndex#add} asks the values of. */
   public List<Expr> values() {
-    return alternatives.stream().flatMap(List::stream).map(Term::value).distinct().toList();
+    return alternatives.stream()
+        .flatMap(List::stream)
+        .flatMap(term -> term.values().stream())
+        .distinct()
+        .toList();
   }
 
   /** The conjuncts that are still to be tested on the rows that the index finds. */
@@ -73,10 +77,15 @@ public final class Selector {
         || terms.stream().anyMatch(other -> other.subject().bareColumn() < 0)) {
       return false;
     }
+    // A fence counts among both kinds: a filter may be found by it, and not by its range.
     List<Term> alike =
-        terms.stream().filter(other -> other.test().isRange() == term.test().isRange()).toList();
+        terms.stream()
+            .filter(
+                other -> other.near() != null || other.test().isRange() == term.test().isRange())
+            .toList();
     return term.test().isRange()
-        ? alike.stream().allMatch(other -> other.subject().equals(term.subject()))
+        ? alike.stream()
+            .allMatch(other -> other.near() == null && other.subject().equals(term.subject()))
         : alike.size() == 1 && term.subject().type().kind().isFixedWidth();
   }
 

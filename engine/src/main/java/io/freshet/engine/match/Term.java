@@ -3,6 +3,7 @@ package io.freshet.engine.match;
 import io.freshet.core.function.Functions;
 import io.freshet.core.plan.Comparison;
 import io.freshet.core.plan.Expr;
+import io.freshet.core.plan.Proximity;
 import io.freshet.core.type.Ordering;
 import java.util.List;
 import java.util.function.Predicate;
@@ -11,8 +12,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A test of an expression over a row against a value that belongs to one filter. It fails if either
  * is NULL.
+ *
+ * @param near for {@link Test#NEAR}, how near
  */
-record Term(Expr subject, Test test, Expr value) {
+record Term(Expr subject, Test test, Expr value, @Nullable Proximity near) {
+  Term(Expr subject, Test test, Expr value) {
+    this(subject, test, value, null);
+  }
+
   /** How the subject must stand to the value. */
   enum Test {
     /** The value is a condition, and its own subject. */
@@ -23,6 +30,8 @@ record Term(Expr subject, Test test, Expr value) {
     STARTS_WITH,
     /** Only the pattern's start is tested. */
     LIKE,
+    /** Only bounding boxes are tested. */
+    NEAR,
     LESS,
     LESS_OR_EQUAL,
     GREATER,
@@ -43,7 +52,13 @@ record Term(Expr subject, Test test, Expr value) {
       return new Term(condition, Test.HOLDS, condition);
     }
     Term term = null;
-    if (condition instanceof Expr.Compare compare) {
+    Proximity near = Proximity.of(condition);
+    if (near != null && near.first().type().kind().isGeometric() && isValue.test(near.limit())) {
+      term =
+          isValue.test(near.first())
+              ? new Term(near.second(), Test.NEAR, near.first(), near)
+              : new Term(near.first(), Test.NEAR, near.second(), near);
+    } else if (condition instanceof Expr.Compare compare) {
       term = comparing(compare, compare.comparison(), isValue);
     } else if (condition instanceof Expr.Not not && not.value() instanceof Expr.Compare compare) {
       term = comparing(compare, compare.comparison().negated(), isValue);
@@ -57,8 +72,18 @@ record Term(Expr subject, Test test, Expr value) {
             && isValue.test(term.value)
             && !isValue.test(term.subject)
             && !varies(term.subject, isValue)
-        ? new Term(unlabelled(term.subject), term.test, term.value)
+        ? new Term(unlabelled(term.subject), term.test, term.value, term.near)
         : null;
+  }
+
+  /** The expressions that belong to the filter. */
+  List<Expr> values() {
+    return near == null ? List.of(value) : List.of(value, near.limit());
+  }
+
+  /** Whether a value is other than a constant. */
+  boolean hasParameter() {
+    return !values().stream().allMatch(Expr.Constant.class::isInstance);
   }
 
   /** Whether an expression has a part that differs among the filters that share it. */

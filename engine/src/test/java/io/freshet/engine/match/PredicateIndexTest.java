@@ -4,7 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.freshet.core.column.Batch;
 import io.freshet.core.column.BatchBuilder;
+import io.freshet.core.column.Column;
 import io.freshet.core.function.Environment;
+import io.freshet.core.geo.Box;
+import io.freshet.core.geo.Geometry;
+import io.freshet.core.geo.Point;
+import io.freshet.core.geo.Polygon;
 import io.freshet.core.plan.Comparison;
 import io.freshet.core.plan.Constants;
 import io.freshet.core.plan.Expr;
@@ -47,7 +52,7 @@ class PredicateIndexTest {
           Type.NUMERIC, List.of("1.0", "1.00", "-0.5"),
           Type.TEXT, List.of("", "é"));
   private static final List<Type> TYPES =
-      List.of(Type.BIGINT, Type.DOUBLE, Type.NUMERIC, Type.TEXT);
+      List.of(Type.BIGINT, Type.DOUBLE, Type.NUMERIC, Type.TEXT, Type.POINT, Type.BOX);
 
   private Random random = new Random(0);
 
@@ -101,6 +106,32 @@ class PredicateIndexTest {
     assertThat(hits.pieces(100))
         .singleElement()
         .satisfies(piece -> assertThat(piece.pairs()).isBetween(2, 20));
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {1, 9})
+  void aPointMeetsOnlyTheFencesAroundIt(double reach) {
+    PredicateIndex index = new PredicateIndex();
+    Expr place = new Expr.Input(1, Type.POINT);
+    for (int x = 0; x < 70; x++) {
+      for (int y = 0; y < 70; y++) {
+        Expr box = Constants.of(Type.BOX, new Box(x - reach, y - reach, x + reach, y + reach));
+        index.add(
+            new Selector(
+                new Expr.And(List.of(range(0, 0, 9), call("<@", Type.BOOLEAN, place, box)))),
+            column -> column,
+            ZoneOffset.UTC,
+            value -> Constants.value((Expr.Constant) value));
+      }
+    }
+    index.prepare(1);
+    Column point = Constants.column(Type.POINT, new Point(30.5, 40.5));
+    Hits hits = index.search(new Batch(List.of(Constants.column(Type.BIGINT, 7L), point), 1));
+    assertThat(Arrays.stream(hits.pairs(hits.pieces(100).get(0)).handles()))
+        .hasSize((int) (4 * reach * reach))
+        .doesNotHaveDuplicates()
+        .allMatch(
+            handle -> Math.abs(handle / 70 - 30.5) < reach && Math.abs(handle % 70 - 40.5) < reach);
   }
 
   private static Expr range(int column, int low, int high) {
@@ -159,9 +190,42 @@ class PredicateIndexTest {
   private Expr term(int column) {
     Type type = TYPES.get(column);
     Expr subject = new Expr.Input(column, type);
+    if (type.kind().isGeometric() && random.nextInt(8) > 0) {
+      return fence(subject);
+    }
     return random.nextInt(6) == 0
         ? new Expr.In(subject, List.of(value(type), value(type), value(type)))
         : new Expr.Compare(INDEXED.get(random.nextInt(INDEXED.size())), subject, value(type));
+  }
+
+  private Expr fence(Expr subject) {
+    int kind = random.nextInt(4);
+    if (kind < 2) {
+      return call("&&", Type.BOOLEAN, value(kind == 0 ? Type.BOX : Type.POLYGON), subject);
+    }
+    boolean onSphere = kind == 2 && subject.type().equals(Type.POINT);
+    Expr distance =
+        call(onSphere ? "distance_meters" : "<->", Type.DOUBLE, subject, value(Type.POINT));
+    Expr limit =
+        onSphere ? Constants.of(Type.DOUBLE, 5e5 * random.nextInt(20)) : value(Type.DOUBLE);
+    return new Expr.Compare(Comparison.LESS_OR_EQUAL, distance, limit);
+  }
+
+  private static Expr call(String name, Type result, Expr first, Expr second) {
+    String id = "%s(%s, %s)".formatted(name, first.type(), second.type());
+    return new Expr.Call(id, List.of(first, second), result);
+  }
+
+  /** Many are on a pole or on the antimeridian, or beyond that. */
+  private Geometry geometry(Type type) {
+    Point point = new Point(30 * random.nextInt(-8, 9), 15 * random.nextInt(-6, 7));
+    Box box = new Box(point.x(), point.y(), 30 * random.nextInt(-8, 9) + 10, point.y() + 30);
+    return switch (type.kind()) {
+      case POINT -> point;
+      case BOX -> box;
+      default ->
+          Polygon.of(List.of(box.lowerLeft(), box.upperRight(), new Point(box.minX(), box.maxY())));
+    };
   }
 
   private Batch rows() {
@@ -177,8 +241,11 @@ class PredicateIndexTest {
   }
 
   private Expr.Constant value(Type type) {
-    List<String> edges = EDGES.get(type);
     int kind = random.nextInt(20);
+    if (type.kind().isGeometric()) {
+      return Constants.of(type, kind == 0 ? null : geometry(type));
+    }
+    List<String> edges = EDGES.get(type);
     return new Expr.Constant(
         kind == 0
             ? null
