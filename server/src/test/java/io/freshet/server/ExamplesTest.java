@@ -28,6 +28,11 @@ final class ExamplesTest {
     assertThat(run("alerts", "300")).isEqualTo(expected("alerts").replace("200000", "300"));
   }
 
+  @Test
+  void topics() throws Exception {
+    assertThat(run("topics")).isEqualTo(expected("topics"));
+  }
+
   private static String expected(String example) throws IOException {
     return Files.readString(Path.of("../examples", example, "expected.txt"));
   }

@@ -9,6 +9,7 @@ import java.util.SplittableRandom;
 /** A kind of made-up event. None of its texts needs escaping in JSON. */
 enum Subject {
   POSTS,
+  NEWS,
   CLICKS,
   BIDS,
   SENSORS;
@@ -52,13 +53,14 @@ enum Subject {
             () ->
                 SqlState.INVALID_PARAMETER_VALUE
                     .error("there is no generator named \"" + name + "\"")
-                    .withHint("The generators are posts, clicks, bids and sensors."));
+                    .withHint("The generators are posts, news, clicks, bids and sensors."));
   }
 
   /** Appends the fields of one event, each after a comma. */
   void appendFields(SplittableRandom random, StringBuilder json) {
     switch (this) {
       case POSTS -> post(random, json);
+      case NEWS -> article(random, json);
       case CLICKS -> {
         field("user_id", json).append(1 + skewed(100_000, random));
         text("page", pick(PAGES, random), json);
@@ -89,10 +91,26 @@ enum Subject {
     City city = pick(CITIES, random);
     text("author", "user" + (1 + skewed(10_000, random)), json);
     text("text", pick(OPENINGS, random) + " " + topic + " #" + String.join(" #", tags), json);
-    field("hashtags", json).append("[\"").append(String.join("\",\"", tags)).append("\"]");
+    texts("hashtags", tags, json);
     text("city", city.name(), json);
     field("place", json).append('[').append(near(city.longitude(), random));
     json.append(',').append(near(city.latitude(), random)).append(']');
+  }
+
+  /** One title in four drops a letter of its city. */
+  private static void article(SplittableRandom random, StringBuilder json) {
+    List<String> topics =
+        random
+            .ints(1 + random.nextInt(3), 0, TOPICS.size())
+            .distinct()
+            .mapToObj(TOPICS::get)
+            .toList();
+    StringBuilder city = new StringBuilder(CITIES.get(random.nextInt(CITIES.size())).name());
+    if (random.nextInt(4) == 0) {
+      city.deleteCharAt(1 + random.nextInt(city.length() - 1));
+    }
+    text("title", pick(OPENINGS, random) + " " + topics.get(0) + " in " + city, json);
+    texts("topics", topics, json);
   }
 
   private static BigDecimal near(double degrees, SplittableRandom random) {
@@ -110,6 +128,10 @@ enum Subject {
 
   private static void text(String name, String value, StringBuilder json) {
     field(name, json).append('"').append(value).append('"');
+  }
+
+  private static void texts(String name, List<String> values, StringBuilder json) {
+    field(name, json).append("[\"").append(String.join("\",\"", values)).append("\"]");
   }
 
   private static StringBuilder field(String name, StringBuilder json) {

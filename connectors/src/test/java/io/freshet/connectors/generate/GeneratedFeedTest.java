@@ -24,7 +24,7 @@ final class GeneratedFeedTest {
 
   @Test
   void eventsDependOnlyOnSeedAndPosition() throws Exception {
-    for (String kind : List.of("posts", "clicks", "bids", "sensors")) {
+    for (String kind : List.of("posts", "news", "clicks", "bids", "sensors")) {
       assertThat(events(kind, "1", "7", "50"))
           .hasSize(50)
           .isEqualTo(events(kind, "1", "50"))
