@@ -8,7 +8,7 @@ public interface Row {
    * The value as a {@code Boolean}, {@code Short}, {@code Integer}, {@code Long}, {@code Float},
    * {@code Double}, {@code BigDecimal}, {@code String} (text and jsonb), {@code byte[]}, {@code
    * UUID}, {@code LocalDate}, {@code LocalTime}, {@code LocalDateTime}, {@code Instant}, {@code
-   * Interval} or {@code List}; null for NULL.
+   * Interval}, {@code Point}, {@code Box}, {@code Polygon} or {@code List}; null for NULL.
    */
   @Nullable Object get(int column);
 

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.freshet.core.geo.Box;
+import io.freshet.core.geo.Point;
+import io.freshet.core.geo.Polygon;
 import io.freshet.core.type.Interval;
 import io.freshet.formats.ReadOptions;
 import java.io.ByteArrayInputStream;
@@ -53,7 +56,7 @@ class FreshetTest {
     db.execute(
         """
         CREATE STREAM s (a bool, b int2, c int, d int8, e real, f float8, g numeric, h text, i uuid, j date,
-          k time, l timestamp, m timestamptz, n interval, o jsonb, p int[], q timestamptz)""");
+          k time, l timestamp, m timestamptz, n interval, o jsonb, p int[], q timestamptz, r point, s box, t polygon)""");
     List<Object> values =
         List.of(
             true,
@@ -72,9 +75,12 @@ class FreshetTest {
             new Interval(1, 2, 3),
             "{\"a\": 1}",
             Arrays.asList(1, null),
-            Instant.MAX);
+            Instant.MAX,
+            new Point(1, -2),
+            new Box(0, 1, 2, 3),
+            Polygon.of(new Box(0, 1, 2, 3)));
     db.execute(
-        "INSERT INTO s VALUES ($1,$2,$3,$4,$5,$6,$7,$8,$9,$10,$11,$12,$13,$14,$15,$16,$17)",
+        "INSERT INTO s VALUES ($1,$2,$3,$4,$5,$6,$7,$8,$9,$10,$11,$12,$13,$14,$15,$16,$17,$18,$19,$20)",
         values.toArray());
     try (Appender appender = db.appender("s")) {
       values.forEach(appender::add);

@@ -51,6 +51,7 @@ class JavaFunctionTest {
           return List.of(b, s, f, d, n, y.length, u.version(), date, time, local).toString();
         }
         public static Instant later(Instant at, Duration by) { return at.plus(by); }
+        public static double[] corner(double[] box) { return new double[] {box[0], box[3]}; }
         public static int resource() throws Exception {
           return Own.class.getResourceAsStream("/filler").readAllBytes().length;
         }
@@ -90,6 +91,8 @@ class JavaFunctionTest {
     create("names(bigint[]) RETURNS text[]");
     create("later(timestamptz, interval) RETURNS timestamptz");
     create("resource() RETURNS int");
+    create("corner(box) RETURNS point");
+    create("show(polygon) RETURNS text");
     db.execute(
         definition(
             "each(bool, int2, real, float8, numeric, bytea, uuid, date, time, timestamp) RETURNS text",
@@ -100,6 +103,8 @@ class JavaFunctionTest {
         .isEqualTo("int 1 | text a | int null | NULL | NULL | 4");
     assertThat(row("wrap('[1]') -> 'r', total('{1,2}'), names('{1,NULL}'), resource()"))
         .isEqualTo("[1] | 3 | {n1,NULL} | " + FILLER_BYTES);
+    assertThat(row("corner('(1,0),(2,4)'), left(show(polygon '0,0,1,0,1,1'), 23)"))
+        .isEqualTo("(1,4) | text {\"type\": \"Polygon\"");
     assertThat(row("later('2000-01-01', '1 day 1 second')")).isEqualTo("2000-01-02 00:00:01+00");
     assertThat(
             row(

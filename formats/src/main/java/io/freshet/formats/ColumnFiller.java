@@ -2,11 +2,14 @@ package io.freshet.formats;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.freshet.core.FreshetException;
 import io.freshet.core.SqlState;
 import io.freshet.core.column.BytesColumnBuilder;
 import io.freshet.core.column.ColumnBuilder;
 import io.freshet.core.column.LongColumnBuilder;
+import io.freshet.core.geo.Point;
 import io.freshet.core.type.Bytes;
+import io.freshet.core.type.Floats;
 import io.freshet.core.type.Kind;
 import io.freshet.core.type.TextFormat;
 import io.freshet.core.type.Type;
@@ -93,6 +96,9 @@ final class ColumnFiller {
   /** As {@link #appendText}, but does nothing and returns false unless the spelling is common. */
   boolean appendPlain(byte[] data, int from, int to, ColumnBuilder target) {
     if (target instanceof BytesColumnBuilder bytes) {
+      if (kind == Kind.POINT) {
+        return appendPoint(data, from, to, bytes);
+      }
       boolean fits = kind.isText() && to - from <= limit;
       if (fits) {
         bytes.append(data, from, to - from);
@@ -144,6 +150,40 @@ final class ColumnFiller {
     }
     target.appendDouble(negative ? -magnitude : magnitude);
     return true;
+  }
+
+  /** Reads {@code [x, y]} and {@code (x,y)}. */
+  private static boolean appendPoint(byte[] data, int from, int to, BytesColumnBuilder target) {
+    int comma = from;
+    while (comma < to && data[comma] != ',') {
+      comma++;
+    }
+    if (comma == to
+        || !((data[from] == '[' && data[to - 1] == ']')
+            || (data[from] == '(' && data[to - 1] == ')'))) {
+      return false;
+    }
+    double x = coordinate(data, from + 1, comma);
+    double y = coordinate(data, data[comma + 1] == ' ' ? comma + 2 : comma + 1, to - 1);
+    if (!Double.isFinite(x + y)) {
+      return false;
+    }
+    target.append(new Point(x, y).encode());
+    return true;
+  }
+
+  /** NaN if it is no number. */
+  private static double coordinate(byte[] data, int from, int to) {
+    boolean negative = data[from] == '-';
+    double magnitude = Digits.unsignedDecimal(data, negative ? from + 1 : from, to);
+    if (magnitude >= 0) {
+      return negative ? -magnitude : magnitude;
+    }
+    try {
+      return Floats.parse(Kind.DOUBLE, new String(data, from, to - from, UTF_8));
+    } catch (FreshetException otherSpelling) {
+      return Double.NaN;
+    }
   }
 
   private static boolean appendBoolean(byte[] data, int from, int to, LongColumnBuilder target) {

@@ -7,6 +7,9 @@ import io.freshet.core.SqlState;
 import io.freshet.core.catalog.Undeclared;
 import io.freshet.core.column.BytesColumnBuilder;
 import io.freshet.core.column.ColumnBuilder;
+import io.freshet.core.geo.GeoJson;
+import io.freshet.core.type.Bytes;
+import io.freshet.core.type.Jsonb;
 import io.freshet.core.type.Kind;
 import io.freshet.core.type.Type;
 import java.math.BigDecimal;
@@ -98,6 +101,9 @@ final class JsonRecords {
     }
     if (first == '"' && type.kind() != Kind.JSONB) {
       return filler.parse(type, scanner.string(from, to));
+    }
+    if (type.kind().isGeometric()) {
+      return GeoJson.readOrNull(type.kind(), Jsonb.of(new Bytes(data, from, to - from)));
     }
     String text = new String(data, from, to - from, UTF_8);
     boolean number = first == '-' || JsonScanner.isDigit(first);

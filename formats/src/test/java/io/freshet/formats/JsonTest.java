@@ -28,6 +28,33 @@ class JsonTest {
   }
 
   @Test
+  void readsEverySpellingOfAPoint() {
+    for (String point :
+        List.of(
+            "[-1.5,2]",
+            "[ -1.50000000000000000 , 2e0 ]",
+            "[-1.5, 2, 26.49]",
+            "['-1.5', '2']",
+            "'(-1.5,2)'",
+            "'-1.5, 2'",
+            "'SRID=4326;point z (-1.5 2 3)'",
+            "{'coordinates': [-1.5, 2], 'type': 'Point'}",
+            "{'type': 'Feature', 'geometry': {'type': 'Point', 'coordinates': [-1.5, 2, 0]}}",
+            "{'lat': 2, 'lon': -1.5}")) {
+      assertThat(
+              read(shape("p point", "ps point[]"), "{'p':%s,'ps':[%1$s]}".formatted(point)).rows())
+          .as(point)
+          .containsExactly("(-1.5,2)|{\"(-1.5,2)\"}");
+    }
+    assertThat(read(shape("p point $"), "{'type': 'Feature', 'geometry': null}").rows())
+        .containsExactly("NULL");
+    for (String point :
+        List.of("[]", "[1]", "[1,2,3,4]", "'(1,)'", "'(,1)'", "'[1,2)'", "''", "7", "{}")) {
+      assertThat(read(shape("p point"), "{'p':" + point + "}").error()).startsWith("22P02");
+    }
+  }
+
+  @Test
   void readsEveryLayout() {
     for (String input :
         List.of(

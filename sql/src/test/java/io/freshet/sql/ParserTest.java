@@ -140,7 +140,7 @@ class ParserTest {
       SELECT k FROM s EMIT ON WINDOW CLOSE ==> EMIT
       SELECT k FROM s FOR UPDATE SKIP LOCKED ==> FOR UPDATE
       SELECT ARRAY[[1], [2]] ==> more than one dimension
-      SELECT 1::point ==> point
+      SELECT 1::circle ==> circle
       SELECT to_tsvector(g) FROM s ==> to_tsvector
       SELECT CASE floor(random() * 2) WHEN 0 THEN 'a' WHEN 1 THEN 'b' END ==> volatile
       SELECT * FROM s TABLESAMPLE SYSTEM (1) ==> TABLESAMPLE

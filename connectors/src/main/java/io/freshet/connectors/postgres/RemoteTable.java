@@ -30,7 +30,7 @@ record RemoteTable(Remote remote, String schema, String name, String oid) {
               FROM unnest(?::text[], ?::text[]) AS given (line, copies) GROUP BY 1) AS gone,
           LATERAL (SELECT gone.line::%1$s AS value OFFSET 0) AS wanted,
           LATERAL (SELECT ctid FROM ONLY %1$s AS kept
-                   WHERE hash_record_extended(ROW(%2$s), 0) = hash_record_extended(ROW(%3$s), 0)
+                   WHERE %4$s = %5$s
                      AND ROW(%2$s)::text = ROW(%3$s)::text
                    LIMIT gone.copies) AS found))
       """;
@@ -83,9 +83,7 @@ record RemoteTable(Remote remote, String schema, String name, String oid) {
     String index = "freshet_rows_" + oid;
     remote.execute("DELETE FROM ONLY " + name);
     remote.execute("DROP INDEX IF EXISTS " + schema + "." + index);
-    remote.execute(
-        "CREATE INDEX %s ON %s (hash_record_extended(ROW(%s), 0))"
-            .formatted(index, name, names("", columns)));
+    remote.execute("CREATE INDEX %s ON %s (%s)".formatted(index, name, hash("", columns)));
   }
 
   /** Gives it a view's new columns in place of those with some {@link #definitions}. */
@@ -111,7 +109,14 @@ record RemoteTable(Remote remote, String schema, String name, String oid) {
       net.merge(literal(message, sources), (long) message.diff(), Long::sum);
     }
     String wanted = names("(wanted.value).", columns);
-    change(DELETE.formatted(name, names("kept.", columns), wanted), net, -1);
+    String delete =
+        DELETE.formatted(
+            name,
+            names("kept.", columns),
+            wanted,
+            hash("kept.", columns),
+            hash("(wanted.value).", columns));
+    change(delete, net, -1);
     change(INSERT.formatted(name, names("", columns), wanted), net, 1);
   }
 
@@ -156,6 +161,21 @@ record RemoteTable(Remote remote, String schema, String name, String oid) {
     return columns.stream()
         .map(column -> prefix + Remote.quote(column.name()))
         .collect(Collectors.joining(", "));
+  }
+
+  /** PostgreSQL cannot hash a geometry. It can index the text of one, but not of an array. */
+  private static String hash(String prefix, List<Field> columns) {
+    StringJoiner hash = new StringJoiner(", ", "hash_record_extended(ROW(", "), 0)");
+    for (Field column : columns) {
+      String value = prefix + Remote.quote(column.name());
+      Type element = column.type().element();
+      if (element != null && element.kind().isGeometric()) {
+        hash.add(value + "[1]::text");
+      } else {
+        hash.add(column.type().kind().isGeometric() ? value + "::text" : value);
+      }
+    }
+    return hash.toString();
   }
 
   /** What names something in Freshet's catalog would mean nothing in PostgreSQL's. */

@@ -153,7 +153,9 @@ final class PostgresSinkTest {
         'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'::uuid AS u, '0044-03-15 BC'::date AS day,
         '23:59:59.999999'::time AS at, 'infinity'::timestamp AS ts, '2020-01-01 00:00+02'::timestamptz AS tz,
         '-1 month 2 days -00:00:03'::interval AS i, '{"a": [1.10, "\\"", null]}'::jsonb AS j,
-        ARRAY['a b', NULL, 'NULL', '"\\'] AS texts, ARRAY[k] AS numbers, 'n'::name AS line, 7::oid AS value
+        ARRAY['a b', NULL, 'NULL', '"\\'] AS texts, ARRAY[k] AS numbers, 'n'::name AS line, 7::oid AS value,
+        point(0.1, 1e-7) AS p, ARRAY[box(point(k, 0)), NULL] AS boxes,
+        polygon '((0,0),(9,0),(0,9),(0,0),(1,1),(1,2),(2,1),(1,1))' AS holed
         """;
     database.execute("CREATE MATERIALIZED VIEW w AS SELECT " + values + " FROM t");
     postgres.execute("CREATE SCHEMA \"S; x\"");

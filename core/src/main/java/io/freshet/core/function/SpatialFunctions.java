@@ -136,6 +136,7 @@ public final class SpatialFunctions {
     return moved(geometry, x(offset), y(offset));
   }
 
+  /** Moves a point or a box back by a point. */
   @Sql("-(point, point) point")
   @Sql("-(box, point) box")
   public static Bytes minus(Bytes geometry, Bytes offset) {
@@ -184,9 +185,8 @@ public final class SpatialFunctions {
   @Sql("::point(jsonb) point")
   @Sql("::box(jsonb) box")
   @Sql("::polygon(jsonb) polygon")
-  public static @Nullable Bytes fromGeoJson(CallTypes types, Jsonb json) {
-    Object tree = json.tree();
-    return GeoJson.isNull(tree) ? null : GeoJson.read(types.result().kind(), tree).encode();
+  public static @Nullable Object fromGeoJson(CallTypes types, Jsonb json) {
+    return GeoJson.readOrNull(types.result().kind(), json);
   }
 
   @Sql("$x(point) double")

@@ -22,6 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Geometries to and from GeoJSON (RFC 7946), as nodes of a {@link JsonTree}. */
 public final class GeoJson {
+  /** The pairs of keys by which objects that are not GeoJSON give a point. */
+  private static final List<String> AXES =
+      List.of("x", "y", "lon", "lat", "lng", "lat", "longitude", "latitude");
+
   private final Kind kind;
 
   private GeoJson(Kind kind) {
@@ -32,16 +36,17 @@ public final class GeoJson {
    * Reads a geometry, a feature's geometry, bare coordinates or a string of text. An altitude is
    * dropped.
    */
-  public static Geometry read(Kind kind, Object node) {
+  static Geometry read(Kind kind, Object node) {
     return node instanceof String text
         ? GeometryText.parse(kind, text)
         : as(kind, new GeoJson(kind).geometry(node));
   }
 
-  /** Whether a node is JSON's null, or a feature that has no place. */
-  public static boolean isNull(Object node) {
-    return node == JsonTree.Null.VALUE
-        || (node instanceof Members object && object.map().get("geometry") == JsonTree.Null.VALUE);
+  /** The same, but null for JSON's null and for a feature that has no place. */
+  public static @Nullable Geometry readOrNull(Kind kind, Jsonb json) {
+    Object node = json.tree();
+    Object place = node instanceof Members object ? object.map().get("geometry") : node;
+    return place == JsonTree.Null.VALUE ? null : read(kind, node);
   }
 
   /** A box is written as the polygon of its corners. */
@@ -90,6 +95,13 @@ public final class GeoJson {
       return geometry(inner);
     }
     Object coordinates = object.map().get("coordinates");
+    for (int axis = 0; coordinates == null && axis < AXES.size(); axis += 2) {
+      Object x = object.map().get(AXES.get(axis));
+      Object y = object.map().get(AXES.get(axis + 1));
+      if (x != null && y != null) {
+        return new Point(number(x), number(y));
+      }
+    }
     if (!(object.map().get("type") instanceof String type)) {
       throw invalid("the object has no \"type\"");
     }

@@ -45,6 +45,7 @@ final class Reference {
               TimeFields.class,
               TimeFunctions.class,
               Periods.class),
+          new Section("Points, boxes and polygons", SpatialOperators.class, SpatialFunctions.class),
           new Section("JSON", JsonFunctions.class, JsonEdits.class),
           new Section("Arrays", ArrayFunctions.class, ArrayEdits.class));
 

@@ -1,9 +1,11 @@
 package io.freshet.database.jar;
 
 import io.freshet.core.SqlState;
-import io.freshet.core.geo.Box;
-import io.freshet.core.geo.Point;
+import io.freshet.core.function.SpatialFunctions;
+import io.freshet.core.geo.Coordinates;
+import io.freshet.core.geo.Geometry;
 import io.freshet.core.geo.Polygon;
+import io.freshet.core.type.Bytes;
 import io.freshet.core.type.DateTimes;
 import io.freshet.core.type.Interval;
 import io.freshet.core.type.Kind;
@@ -40,12 +42,10 @@ final class JavaTypes {
       case REAL -> Float.class;
       case DOUBLE -> Double.class;
       case NUMERIC -> BigDecimal.class;
-      case TEXT, VARCHAR, BPCHAR, JSONB -> String.class;
+      case TEXT, VARCHAR, BPCHAR, JSONB, POLYGON -> String.class;
       case BYTEA -> byte[].class;
       case UUID -> UUID.class;
-      case POINT -> Point.class;
-      case BOX -> Box.class;
-      case POLYGON -> Polygon.class;
+      case POINT, BOX -> double[].class;
       case DATE -> LocalDate.class;
       case TIME -> LocalTime.class;
       case TIMESTAMP -> LocalDateTime.class;
@@ -80,6 +80,13 @@ final class JavaTypes {
     if (boxed instanceof Interval interval) {
       long micros = interval.lengthMicros().orElseThrow(() -> DateTimes.outOfRange("interval"));
       return Duration.of(micros, ChronoUnit.MICROS);
+    } else if (boxed instanceof Polygon) {
+      return SpatialFunctions.toGeoJson(boxed).toString();
+    } else if (boxed instanceof Geometry geometry) {
+      Bytes encoded = geometry.encode();
+      return IntStream.range(0, Coordinates.count(encoded))
+          .mapToDouble(index -> Coordinates.get(encoded, index))
+          .toArray();
     } else if (type.kind() != Kind.ARRAY) {
       return JavaValues.toJava(type, boxed);
     }

@@ -30,6 +30,7 @@ import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAccessor;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -78,6 +79,9 @@ public final class JavaValues {
     }
     if (value instanceof String text) {
       return TextFormat.parse(target, text, zone);
+    }
+    if (value instanceof double[] coordinates && target.kind().isGeometric()) {
+      return TextFormat.parse(target, Arrays.toString(coordinates), zone);
     }
     if (value instanceof List<?> list && target.kind() == Kind.ARRAY) {
       return Values.mapElements(list, element -> toBoxed(target.elementType(), element, zone));

@@ -26,6 +26,10 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.PGConnection;
+import org.postgresql.geometric.PGbox;
+import org.postgresql.geometric.PGpoint;
+import org.postgresql.geometric.PGpolygon;
+import org.postgresql.util.PGobject;
 import org.postgresql.util.PSQLException;
 
 @Timeout(60)
@@ -73,6 +77,9 @@ final class JdbcTest {
     values.put("timestamptz", OffsetDateTime.of(2030, 1, 2, 3, 4, 5, 0, ZoneOffset.UTC));
     values.put("interval", "1 year 2 mons 3 days 04:05:06");
     values.put("jsonb", "{\"a\": [1]}");
+    values.put("point", new PGpoint(1.5, -2));
+    values.put("box", new PGbox(3, 4, 1, 2));
+    values.put("polygon", new PGpolygon("((0,0),(1,0),(1,2))"));
     values.put("integer[]", new Integer[] {1, null});
     values.put("text[]", new String[] {"a,\"", null});
     try (Connection connection = server.jdbc("")) {
@@ -193,6 +200,9 @@ final class JdbcTest {
       assertThat(rows.next()).isTrue();
       if (like instanceof String) {
         return rows.getString(1);
+      }
+      if (like instanceof PGobject) {
+        return rows.getObject(1);
       }
       return like instanceof Object[]
           ? rows.getArray(1).getArray()

@@ -193,6 +193,7 @@ final class Calls {
       binding.refuseInView((routine == null ? function.name() : routine.name()) + "()", position);
     }
     tryPattern(function, call, position);
+    SpatialArguments.check(function.name(), call.operands(), position);
     SimilarityBinder.checkConstant(function.name(), call, position);
     return coercion.fold(call);
   }

@@ -172,7 +172,9 @@ final class FunctionBinder {
             position);
       }
       Kind kind = TypeNames.kind(name);
-      if (kind != null) {
+      // A type's name is a cast, except that a polygon is made of points only by a function.
+      boolean ofPoints = Type.arrayOf(Type.POINT).equals(operands.get(0).type());
+      if (kind != null && !(kind == Kind.POLYGON && ofPoints)) {
         return binder.coercion.cast(operands.get(0), Type.of(kind), position);
       }
     }

@@ -74,6 +74,10 @@ public final class ExpressionText {
       return quote(call.routine().name()) + list(operands);
     } else if (name.startsWith("::") || CASTS.contains(name)) {
       return operand(operands.get(0)) + "::" + call.type();
+    } else if (name.equals("$x") || name.equals("$y")) {
+      return operand(operands.get(0)) + (name.equals("$x") ? "[0]" : "[1]");
+    } else if (name.equals("$subscript")) {
+      return operand(operands.get(0)) + "[" + of(operands.get(1)) + "]";
     } else if (isOperator(name)) {
       return operands.size() == 1 ? name + operand(operands.get(0)) : infix(operands, name);
     }
