@@ -1,7 +1,10 @@
 package io.freshet.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import io.freshet.core.column.LongColumn;
 import io.freshet.storage.table.KeyRange;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
@@ -14,6 +17,9 @@ public final class HistorySnapshot implements AutoCloseable {
 
   private final List<Part> parts;
   private final long endOffset;
+
+  /** Null once it is closed. */
+  private @Nullable List<IndexFile> heldIndexes = new ArrayList<>(0);
 
   HistorySnapshot(List<Part> parts, long endOffset) {
     this.parts = parts;
@@ -71,8 +77,36 @@ public final class HistorySnapshot implements AutoCloseable {
         .iterator();
   }
 
+  /** The same chunks, cut where the runs of an rtree end. Those stay on disk too. */
+  public Iterator<Stretch> stretches(long offset, long index) {
+    List<Stretch> stretches = new ArrayList<>();
+    for (Part part : parts) {
+      IndexFile file = part.endOffset() > offset ? hold(part, index) : null;
+      if (file == null) {
+        stretches.add(new Stretch(part.firstOffset(), part.endOffset(), part::events, null));
+      } else {
+        BoxPages.of(file).forEach(run -> stretches.add(run.in(part)));
+      }
+    }
+    stretches.removeIf(stretch -> stretch.endOffset() <= offset);
+    return stretches.iterator();
+  }
+
+  private synchronized @Nullable IndexFile hold(Part part, long index) {
+    if (heldIndexes == null || !(part.rows() instanceof Segment segment)) {
+      return null;
+    }
+    IndexFile file = segment.indexes().hold(index);
+    if (file != null) {
+      heldIndexes.add(file);
+    }
+    return file;
+  }
+
   @Override
-  public void close() {
+  public synchronized void close() {
+    requireNonNull(heldIndexes).forEach(IndexFile::release);
+    heldIndexes = null;
     parts.forEach(part -> Segment.release(part.rows()));
   }
 

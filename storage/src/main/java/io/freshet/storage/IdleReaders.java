@@ -12,7 +12,7 @@ import org.slf4j.LoggerFactory;
 /** The files that were read last, kept open for the next read. One thread at a time has each. */
 final class IdleReaders {
   private static final Logger LOG = LoggerFactory.getLogger(IdleReaders.class);
-  private static final int MOST = 32;
+  private static final int MOST = 128;
 
   private final Deque<FrameReader> readers = new ArrayDeque<>();
   private boolean closed;

@@ -1,6 +1,7 @@
 package io.freshet.storage;
 
 import io.freshet.core.column.Column;
+import io.freshet.core.type.Bytes;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One index of one segment. It is deleted when the last who holds it lets go. Its last frame lists
- * the others; see {@link SortedRuns}.
+ * the others; see {@link SortedRuns} and {@link BoxPages}.
  */
 final class IndexFile {
   private final Directory directory;
@@ -65,6 +66,11 @@ final class IndexFile {
       contents = known;
     }
     return form.cast(known);
+  }
+
+  /** The frame between two positions. */
+  Bytes frame(long position, long end) {
+    return directory.read(name, file -> Bytes.of(file.readBetween(position, end).toArray()));
   }
 
   /** The column that is the frame between two positions. */

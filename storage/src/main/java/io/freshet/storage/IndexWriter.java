@@ -48,7 +48,13 @@ final class IndexWriter {
     try {
       long listPosition;
       try (FrameWriter file = directory.create(Directory.Content.INDEX, number)) {
-        listPosition = new IndexWriter(file).write(part, indexer);
+        byte[] list =
+            indexer instanceof Indexer.Keys keys
+                ? new IndexWriter(file).write(part, keys)
+                : new BoxPagesWriter(file, (Indexer.Boxes) indexer).write(part);
+        listPosition = file.append(List.of(list));
+        file.flush();
+        file.sync();
       }
       written = new IndexFile(directory, number, listPosition);
       return written;
@@ -61,7 +67,8 @@ final class IndexWriter {
     }
   }
 
-  private long write(Part part, Indexer indexer) throws IOException {
+  /** Returns the last frame. */
+  private byte[] write(Part part, Indexer.Keys indexer) throws IOException {
     for (Events events : part.events()) {
       long first = events.firstOffset() - part.firstOffset();
       indexer.index(events, (key, row) -> run.add(new Entry(kept(key), first + row)));
@@ -70,11 +77,10 @@ final class IndexWriter {
       }
     }
     endRun();
-    byte[] count = ByteBuffer.allocate(Integer.BYTES).putInt(pages).array();
-    long listPosition = file.append(List.of(count, listBytes.toByteArray()));
-    file.flush();
-    file.sync();
-    return listPosition;
+    return ByteBuffer.allocate(Integer.BYTES + listBytes.size())
+        .putInt(pages)
+        .put(listBytes.toByteArray())
+        .array();
   }
 
   /** A long key is copied, so that the run does not hold on to the rest of it. */

@@ -1,9 +1,6 @@
 package io.freshet.storage;
 
 import io.freshet.core.column.Column;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -26,23 +23,7 @@ record Part(Rows rows, long firstOffset, long firstArrival, long lastArrival) {
     if (places == null) {
       return events().stream().map(events -> new Found(events, null)).toList();
     }
-    List<Found> found = new ArrayList<>();
-    Iterator<? extends Chunk> chunks = rows.chunks().iterator();
-    long chunkStart = 0;
-    for (int start = 0, end = 0; start < places.length; start = end) {
-      Chunk chunk = chunks.next();
-      long first = chunkStart;
-      chunkStart += chunk.size();
-      while (end < places.length && places[end] < chunkStart) {
-        end++;
-      }
-      if (end > start) {
-        int[] chosen =
-            Arrays.stream(places, start, end).mapToInt(place -> (int) (place - first)).toArray();
-        found.add(new Found(new Events(chunk, firstOffset + first, firstArrival), chosen));
-      }
-    }
-    return found;
+    return Found.among(events(), places);
   }
 
   private long @Nullable [] find(long index, Function<SortedRuns, long @Nullable []> search) {

@@ -14,7 +14,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the {@link IndexFile} of a {@link Indexer} holds: keys, each with a row.
+ * What the {@link IndexFile} of an {@link Indexer.Keys} holds: keys, each with a row.
  *
  * <p>The entries are in runs, each sorted by key and cut into pages. A page is two frames, its keys
  * and its rows, each a {@link ColumnCodec block}. The last frame counts and lists the pages:

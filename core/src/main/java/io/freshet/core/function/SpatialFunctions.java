@@ -151,8 +151,8 @@ public final class SpatialFunctions {
   public static Bytes cell(Bytes point, Bytes origin, double width, double height) {
     checkCellSize(width);
     checkCellSize(height);
-    double column = Math.floor((x(point) - x(origin)) / width);
-    double row = Math.floor((y(point) - y(origin)) / height);
+    double column = cellNumber(x(point), x(origin), width);
+    double row = cellNumber(y(point), y(origin), height);
     // Neighbours get their common edge by the same arithmetic.
     return new Box(
             x(origin) + column * width,
@@ -160,6 +160,11 @@ public final class SpatialFunctions {
             x(origin) + (column + 1) * width,
             y(origin) + (row + 1) * height)
         .encode();
+  }
+
+  /** The column or the row of a grid that holds a coordinate. It never falls as that grows. */
+  public static double cellNumber(double coordinate, double origin, double size) {
+    return Math.floor((coordinate - origin) / size);
   }
 
   /** Refuses a width or a height that no grid has. */

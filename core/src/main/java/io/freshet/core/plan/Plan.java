@@ -117,24 +117,34 @@ public sealed interface Plan {
    *
    * @param index the id of the index to read, or null for a stream's zone maps alone
    * @param near what is asked of the index, unless that is a btree
+   * @param tally null if a stream's rows must come as they are, in order
    */
-  record Search(Scan scan, @Nullable Long index, List<Bound> bounds, @Nullable Near near)
+  record Search(
+      Scan scan,
+      @Nullable Long index,
+      List<Bound> bounds,
+      @Nullable Near near,
+      @Nullable Tally tally)
       implements Plan {
     public Search(Scan scan, @Nullable Long index, List<Bound> bounds) {
-      this(scan, index, bounds, null);
+      this(scan, index, bounds, null, null);
     }
 
     /** The same search for other columns. */
     public Search reading(Scan other) {
-      return new Search(other, index, bounds, near);
+      return new Search(other, index, bounds, near, tally);
     }
 
-    /** What a run computes first: each bound's value, then any sought value and its limit. */
+    /** What a run computes first: each bound's value, any grid, and any sought value and limit. */
     public List<Expr> values() {
-      return Stream.concat(
-              bounds.stream().map(Bound::value),
-              near == null ? Stream.of() : Stream.of(near.sought(), near.proximity().limit()))
-          .toList();
+      List<Expr> values = new ArrayList<>(bounds.stream().map(Bound::value).toList());
+      if (tally != null) {
+        values.addAll(tally.grid());
+      }
+      if (near != null) {
+        values.addAll(List.of(near.sought(), near.proximity().limit()));
+      }
+      return values;
     }
 
     @Override

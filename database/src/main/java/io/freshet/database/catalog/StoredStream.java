@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.freshet.core.catalog.ColumnDefinition;
 import io.freshet.core.catalog.IndexDefinition;
+import io.freshet.core.catalog.IndexKind;
 import io.freshet.core.catalog.Lateness;
 import io.freshet.core.catalog.Relation;
 import io.freshet.core.catalog.Retention;
@@ -31,6 +32,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A stream, with the events that it has kept. */
@@ -161,6 +163,17 @@ public final class StoredStream extends Stored implements Writable, Declared {
     List<Bound> zoneBounds =
         search.bounds().stream().skip(first).map(bound -> bound.moved(-keys)).toList();
     List<Column> zoneValues = values.subList(first, values.size());
+    if (index.kind() == IndexKind.RTREE) {
+      return new RtreeSearch(
+          search,
+          values,
+          index.keys().get(0),
+          reader,
+          snapshot.stretches(fromOffset, index.id()),
+          fromOffset,
+          zoneBounds.isEmpty() ? null : some -> reader.mayMatch(some, zoneBounds, zoneValues),
+          some -> split(some, fromOffset, search.scan()));
+    }
     Iterator<Found> found = StreamIndex.search(snapshot, fromOffset, index, search, values);
     return () -> {
       while (found.hasNext()) {
@@ -180,14 +193,12 @@ public final class StoredStream extends Stored implements Writable, Declared {
 
   /** Indexes the events that are on disk while writes go on, and then commits the index. */
   public void buildIndex(IndexDefinition index, Runnable checkCancelled, Runnable commit) {
-    Indexer indexer = new StreamIndex(index, () -> reader);
-    history.buildIndex(
-        index.id(),
-        (events, keys) -> {
+    Supplier<EventReader> checked =
+        () -> {
           checkCancelled.run();
-          indexer.index(events, keys);
-        },
-        commit);
+          return reader;
+        };
+    history.buildIndex(index.id(), indexer(index, checked), commit);
   }
 
   /** A test that passes each chunk whose zone maps allow a row within some constant bounds. */
@@ -260,10 +271,14 @@ public final class StoredStream extends Stored implements Writable, Declared {
 
   private void setIndexers() {
     Map<Long, Indexer> indexers = new HashMap<>();
-    definition()
-        .indexes()
-        .forEach(index -> indexers.put(index.id(), new StreamIndex(index, () -> reader)));
+    definition().indexes().forEach(index -> indexers.put(index.id(), indexer(index, () -> reader)));
     history.setIndexers(indexers);
+  }
+
+  private static Indexer indexer(IndexDefinition index, Supplier<EventReader> reader) {
+    return index.kind() == IndexKind.RTREE
+        ? new StreamRtree(index, reader)
+        : new StreamIndex(index, reader);
   }
 
   private Split split(Found found, long fromOffset, Plan.Scan scan) {

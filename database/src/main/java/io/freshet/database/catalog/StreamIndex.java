@@ -2,19 +2,14 @@ package io.freshet.database.catalog;
 
 import io.freshet.core.catalog.IndexDefinition;
 import io.freshet.core.catalog.IndexKind;
-import io.freshet.core.column.Batch;
 import io.freshet.core.column.BytesColumn;
 import io.freshet.core.column.Column;
-import io.freshet.core.plan.Expr;
 import io.freshet.core.plan.Near;
 import io.freshet.core.plan.Plan;
 import io.freshet.core.type.Bytes;
 import io.freshet.database.index.IndexMethod;
 import io.freshet.database.index.Sought;
 import io.freshet.database.table.SearchedKeys;
-import io.freshet.database.table.TableLayout;
-import io.freshet.engine.expression.Compilation;
-import io.freshet.engine.expression.Expression;
 import io.freshet.engine.expression.RowFailures;
 import io.freshet.storage.Events;
 import io.freshet.storage.Found;
@@ -27,43 +22,26 @@ import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An index of a stream, whose keys are those of a table's index without their space. An event on
- * which a key fails has the empty key, which every search finds, so that its filter decides.
+ * An index of a stream other than an rtree. Its keys are those of a table's index without their
+ * space. An event on which a key fails has the empty key, which every search finds, so that its
+ * filter decides.
  */
-final class StreamIndex implements Indexer {
+final class StreamIndex implements Indexer.Keys {
   private static final KeyRange FAILED = new KeyRange(new byte[0], new byte[0]);
 
   private final IndexDefinition definition;
-  private final Supplier<EventReader> reader;
-  private final List<Integer> columns;
-  private final List<Expression> keys;
+  private final IndexKeys keys;
   private final @Nullable IndexMethod method;
 
   StreamIndex(IndexDefinition definition, Supplier<EventReader> reader) {
     this.definition = definition;
-    this.reader = reader;
     method = definition.kind() == IndexKind.BTREE ? null : IndexMethod.of(definition);
-    Set<Integer> read = new TreeSet<>();
-    for (Expr key : definition.keys()) {
-      key.walk(
-          node -> {
-            if (node instanceof Expr.Input input) {
-              read.add(input.index());
-            }
-          });
-    }
-    columns = List.copyOf(read);
-    keys =
-        definition.keys().stream()
-            .map(key -> Expression.compile(key.move(columns::indexOf), Compilation.WHEN_HOT))
-            .toList();
+    keys = new IndexKeys(definition, reader);
   }
 
   /** The chunks from an offset on, with at least the rows that a search of an index asks for. */
@@ -107,11 +85,10 @@ final class StreamIndex implements Indexer {
 
   @Override
   public void index(Events events, ObjIntConsumer<Bytes> keyOfRow) {
-    Batch rows = reader.get().read(events, columns);
-    RowFailures failures = new RowFailures(rows.size());
-    List<Column> values =
-        keys.stream().map(key -> key.evaluate(rows, TableLayout.IMMUTABLE, failures)).toList();
-    for (int row = 0; row < rows.size(); row++) {
+    int size = events.chunk().size();
+    RowFailures failures = new RowFailures(size);
+    List<Column> values = keys.of(events, failures);
+    for (int row = 0; row < size; row++) {
       int place = row;
       if (failures.of(row) != null) {
         keyOfRow.accept(Bytes.EMPTY, row);

@@ -1,9 +1,8 @@
 package io.freshet.database.index;
 
-import io.freshet.core.SqlState;
 import io.freshet.core.catalog.IndexDefinition;
-import io.freshet.core.catalog.IndexKind;
 import io.freshet.core.type.Bytes;
+import io.freshet.core.type.Type;
 import io.freshet.storage.SortedEntries;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
@@ -13,8 +12,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A kind of index that finds the values near another, for tables and streams alike. Any thread may
- * use it.
+ * A kind of index that finds the values near another, for tables and streams alike; only a stream's
+ * rtree is laid out otherwise. Any thread may use it.
  *
  * <p>The planner pairs an index with a condition in {@code NearIndexes}. The condition then decides
  * on every row that is found, so a method may find too many, but never too few. It sees no NULL,
@@ -23,13 +22,13 @@ import org.jspecify.annotations.Nullable;
 public interface IndexMethod {
   /** The method of an index that is no btree. */
   static IndexMethod of(IndexDefinition index) {
-    if (index.kind() == IndexKind.KEYWORD) {
-      return new KeywordMethod(index.keys().get(0).type());
-    } else if (index.kind() == IndexKind.NGRAM) {
-      return new NgramMethod();
-    }
-    throw SqlState.FEATURE_NOT_SUPPORTED.error(
-        "an index USING " + index.kind().sqlName() + " is not supported");
+    Type key = index.keys().get(0).type();
+    return switch (index.kind()) {
+      case RTREE -> new RtreeMethod(key.kind());
+      case KEYWORD -> new KeywordMethod(key);
+      case NGRAM -> new NgramMethod();
+      case BTREE -> throw new IllegalArgumentException("a btree has no method");
+    };
   }
 
   /**

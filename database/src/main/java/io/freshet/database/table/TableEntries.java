@@ -29,13 +29,24 @@ final class TableEntries implements SortedEntries {
   private final KeyValues store;
   private final byte[] space;
   private final long tableRows;
+  private final boolean tellsRows;
   private final Object2IntMap<Bytes> numbers = new Object2IntOpenHashMap<>();
   private final List<byte[]> rowKeys = new ArrayList<>();
 
   TableEntries(KeyValues store, long index, long tableRows) {
+    this(store, index, tableRows, true);
+  }
+
+  private TableEntries(KeyValues store, long index, long tableRows, boolean tellsRows) {
+    this.tellsRows = tellsRows;
     this.store = store;
     this.tableRows = tableRows;
     space = new KeyBuilder(index).build();
+  }
+
+  /** For a reader of keys alone. It takes no memory, and gives every row as zero. */
+  static TableEntries withoutRows(KeyValues store, long index) {
+    return new TableEntries(store, index, 0, false);
   }
 
   /** A method's key in the space of an index. */
@@ -63,7 +74,7 @@ final class TableEntries implements SortedEntries {
       for (int entry = 0; entry < page.keys().size(); entry++) {
         byte[] rowKey = page.values().get(entry);
         Bytes key = KeyBuilder.firstOfJoined(page.keys().get(entry), rowKey);
-        if (!visitor.visit(key.slice(space.length, key.length()), number(rowKey))) {
+        if (!visitor.visit(key.slice(space.length, key.length()), tellsRows ? number(rowKey) : 0)) {
           return false;
         }
       }

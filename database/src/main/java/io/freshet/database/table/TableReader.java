@@ -3,9 +3,13 @@ package io.freshet.database.table;
 import io.freshet.core.catalog.IndexDefinition;
 import io.freshet.core.column.Batch;
 import io.freshet.core.column.Column;
+import io.freshet.core.plan.Expr;
 import io.freshet.core.plan.Near;
 import io.freshet.core.plan.Plan;
+import io.freshet.core.type.Kind;
+import io.freshet.database.index.Area;
 import io.freshet.database.index.IndexMethod;
+import io.freshet.database.index.RtreeMethod;
 import io.freshet.database.index.Sought;
 import io.freshet.engine.Cursor;
 import io.freshet.engine.Split;
@@ -59,6 +63,12 @@ public final class TableReader {
   }
 
   private Splits near(IndexDefinition index, Plan.Scan scan, Sought sought, long tableRows) {
+    Expr key = index.keys().get(0);
+    if (layout.method(index) instanceof RtreeMethod rtree
+        && key.type().kind() != Kind.POLYGON
+        && scan.columns().equals(List.of(key.bareColumn()))) {
+      return rtree.geometries(Area.of(sought), TableEntries.withoutRows(store, index.id()));
+    }
     IndexMethod.Finder finder = layout.method(index).finder(sought);
     TableEntries entries = new TableEntries(store, index.id(), tableRows);
     long[] rows = finder == null ? null : finder.find(entries);

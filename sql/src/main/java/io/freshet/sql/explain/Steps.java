@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.catalog.Field;
 import io.freshet.core.catalog.Index;
+import io.freshet.core.catalog.IndexKind;
 import io.freshet.core.catalog.Relation;
 import io.freshet.core.plan.AggregateCall;
 import io.freshet.core.plan.Bound;
@@ -235,12 +236,10 @@ final class Steps {
     List<Bound> shown = search.bounds();
     for (Index index : relation.indexes()) {
       if (Objects.equals(index.id(), search.index())) {
-        if (search.near() != null) {
-          return " using %s (%s) by %s"
-              .formatted(
-                  ExpressionText.quote(index.name()),
-                  index.kind().sqlName(),
-                  near(search.near(), text));
+        if (index.kind() != IndexKind.BTREE) {
+          return " using %s (%s)"
+                  .formatted(ExpressionText.quote(index.name()), index.kind().sqlName())
+              + near(search, text);
         }
         shown = shown.stream().filter(bound -> bound.column() < index.keys().size()).toList();
         path = ExpressionText.quote(index.name());
@@ -259,8 +258,12 @@ final class Steps {
     return bounds.toString();
   }
 
-  private static String near(Near near, ExpressionText text) {
-    return text.of(near.indexed()) + " near " + text.of(near.sought());
+  private static String near(Plan.Search search, ExpressionText text) {
+    Near near = search.near();
+    return (near == null
+            ? ""
+            : " by " + text.of(near.indexed()) + " near " + text.of(near.sought()))
+        + (search.tally() != null && search.tally().merges() ? ", merging points" : "");
   }
 
   private static Step above(Step input, String operator, String detail) {

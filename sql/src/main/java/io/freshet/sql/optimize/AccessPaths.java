@@ -112,7 +112,7 @@ final class AccessPaths {
   }
 
   /** A call on constants alone is one that failed when the binder tried it. */
-  private static boolean canCompute(List<Expr> values, boolean guarded) {
+  static boolean canCompute(List<Expr> values, boolean guarded) {
     Predicate<Expr> mayFail =
         node ->
             node instanceof Expr.Call call
@@ -158,7 +158,7 @@ final class AccessPaths {
       for (Near near : nears) {
         if ((first || (best == null && !hasEquality)) && NearIndexes.serves(index, near)) {
           List<Bound> bounds = zones.stream().map(bound -> bound.moved(1)).toList();
-          best = new Plan.Search(scan, index.id(), bounds, near);
+          best = new Plan.Search(scan, index.id(), bounds, near, null);
           if (first) {
             return best;
           }

@@ -18,7 +18,8 @@ public final class Optimizer {
   public static Plan forQuery(Plan plan, Catalog catalog) {
     Plan filtered = sinkFilters(plan, new Sizes(catalog));
     Plan narrow = narrow(TimePlanner.forQuery(filtered));
-    return AccessPaths.choose(new IndexJoins(catalog).choose(narrow), catalog);
+    Plan searching = AccessPaths.choose(new IndexJoins(catalog).choose(narrow), catalog);
+    return Tallies.choose(searching, catalog);
   }
 
   /**

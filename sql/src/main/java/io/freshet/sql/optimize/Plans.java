@@ -6,6 +6,7 @@ import io.freshet.core.plan.Expr;
 import io.freshet.core.plan.JoinKey;
 import io.freshet.core.plan.JoinKind;
 import io.freshet.core.plan.Plan;
+import io.freshet.core.plan.Tally;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -140,7 +141,10 @@ public final class Plans {
           map(
               search.bounds(),
               b -> new Bound(b.column(), b.comparison(), function.apply(b.value()))),
-          search.near() == null ? null : search.near().mapValues(function));
+          search.near() == null ? null : search.near().mapValues(function),
+          search.tally() == null
+              ? null
+              : new Tally(search.tally().merges(), map(search.tally().grid(), function)));
     }
     return plan;
   }

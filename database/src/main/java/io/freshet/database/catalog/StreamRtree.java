@@ -1,0 +1,91 @@
+package io.freshet.database.catalog;
+
+import io.freshet.core.catalog.IndexDefinition;
+import io.freshet.core.column.BytesColumn;
+import io.freshet.core.column.BytesColumnBuilder;
+import io.freshet.core.column.Column;
+import io.freshet.core.geo.Box;
+import io.freshet.core.plan.Expr;
+import io.freshet.core.type.Kind;
+import io.freshet.database.index.PageSearch;
+import io.freshet.engine.expression.RowFailures;
+import io.freshet.storage.Events;
+import io.freshet.storage.Indexer;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** What the rtree of a stream keeps: the bounds of its key, and any other column that is narrow. */
+final class StreamRtree implements Indexer.Boxes {
+  private final Expr key;
+  private final IndexKeys keys;
+  private final Supplier<EventReader> reader;
+
+  StreamRtree(IndexDefinition definition, Supplier<EventReader> reader) {
+    key = definition.keys().get(0);
+    keys = new IndexKeys(definition, reader);
+    this.reader = reader;
+  }
+
+  static Kind boundsKind(Expr key) {
+    return key.type().kind() == Kind.POINT ? Kind.POINT : Kind.BOX;
+  }
+
+  /** What {@link PageSearch} calls a column of the stream. */
+  static int inPages(int place, Expr key, EventReader reader) {
+    if (place == key.bareColumn() && key.type().kind() != Kind.POLYGON) {
+      return PageSearch.BOUNDS;
+    }
+    int time = reader.definition().hiddenStart() + 1;
+    Integer eventTime = reader.definition().eventTime();
+    if (place == time && eventTime != null && eventTime < time - 1) {
+      return eventTime;
+    }
+    return place == time + 1 ? PageSearch.OFFSETS : place;
+  }
+
+  @Override
+  public Kind kind() {
+    return boundsKind(key);
+  }
+
+  @Override
+  public @Nullable BytesColumn bounds(Events events) {
+    RowFailures failures = new RowFailures(events.chunk().size());
+    BytesColumn values = (BytesColumn) keys.of(events, failures).get(0);
+    if (IntStream.range(0, values.size()).anyMatch(row -> failures.of(row) != null)) {
+      return null;
+    } else if (key.type().kind() != Kind.POLYGON) {
+      return values;
+    }
+    BytesColumnBuilder boxes = new BytesColumnBuilder(values.size(), 0);
+    for (int row = 0; row < values.size(); row++) {
+      if (values.isNull(row)) {
+        boxes.appendNull();
+      } else {
+        boxes.append(Box.around(Kind.POLYGON, values.get(row)).encode());
+      }
+    }
+    return boxes.build();
+  }
+
+  /** {@code _time} comes first, and {@code _extra} not at all. */
+  @Override
+  public List<Integer> columns() {
+    EventReader known = reader.get();
+    int extra = known.definition().hiddenStart();
+    return IntStream.concat(
+            IntStream.of(extra + 1), IntStream.range(0, known.definition().fields().size()))
+        .map(place -> inPages(place, key, known))
+        .distinct()
+        .filter(place -> place != extra && place >= 0)
+        .boxed()
+        .toList();
+  }
+
+  @Override
+  public Column column(Events events, int column) {
+    return reader.get().read(events, List.of(column)).column(0);
+  }
+}
