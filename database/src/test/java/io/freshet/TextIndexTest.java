@@ -34,6 +34,14 @@ class TextIndexTest {
           "title LIKE '%' || $1 || '%'",
           "title ILIKE '_%' || substr($1, 2) || '%'");
 
+  /** Between a row of the small input and one of the large. */
+  private static final List<String> JOINS =
+      List.of(
+          "similarity_jaccard(title, name) >= 0.6",
+          "edit_distance(name, title) <= edits",
+          "edit_distance_contains(title, name, 1)",
+          "point(id, length(title)) <-> point(edits * 40, length(name)) < 9");
+
   private Random random = new Random();
 
   @ParameterizedTest
@@ -47,6 +55,8 @@ class TextIndexTest {
             RETURN ARRAY[length(t) %% 7, nullif(length(split_part(t, ' ', 1)), 3) * 1.0, 2];
           CREATE TABLE plain (id int, title text, sizes numeric[]);
           CREATE %s indexed (id int, title text, sizes numeric[]);
+          CREATE TABLE few (name text, edits int);
+          CREATE INDEX ON indexed USING rtree (point(id, length(title)));
           CREATE INDEX ON indexed USING keyword (title);
           CREATE INDEX ON indexed USING keyword (sizes)"""
               .formatted(kind));
@@ -59,9 +69,10 @@ class TextIndexTest {
           default -> {}
         }
         List<String> stored = database.rows("SELECT title FROM plain WHERE length(title) < 200");
-        for (int query = 0; query < 6 * CONDITIONS.size(); query++) {
+        for (int query = 0; query < 4 * CONDITIONS.size(); query++) {
           compare(database, CONDITIONS.get(query % CONDITIONS.size()), stored);
         }
+        compareJoins(database, stored);
       }
     }
   }
@@ -98,6 +109,26 @@ class TextIndexTest {
         .as("%s with %s", condition, List.of(values))
         .containsExactlyInAnyOrderElementsOf(
             database.rows(query + "plain WHERE " + condition, values));
+  }
+
+  private void compareJoins(TestDatabase database, List<String> stored) {
+    database.execute("DELETE FROM few; INSERT INTO few VALUES (NULL, 1), ('data', NULL)");
+    for (int edits = 0; edits < 3; edits++) {
+      database.execute("INSERT INTO few VALUES ($1, $2)", edited(any(stored)) + " of", edits);
+    }
+    for (String condition : JOINS) {
+      String query =
+          any(
+              List.of(
+                  "SELECT name, id FROM few JOIN %s ON id %% 9 > 0 AND %s",
+                  "SELECT name, id FROM few LEFT JOIN %s ON %s",
+                  "SELECT name FROM few WHERE NOT EXISTS (SELECT FROM %s WHERE %s)"));
+      assertThat(database.rows("EXPLAIN " + query.formatted("indexed", condition)).toString())
+          .containsPattern("Probe: indexed .* using indexed_");
+      assertThat(database.rows(query.formatted("indexed", condition)))
+          .as(query, "indexed", condition)
+          .containsExactlyInAnyOrderElementsOf(database.rows(query.formatted("plain", condition)));
+    }
   }
 
   private @Nullable String title() {

@@ -163,8 +163,10 @@ public sealed interface Plan {
    * once; a join above it decides. NULLs are alike.
    *
    * @param limit the most keys, or rows, to fetch one by one rather than by the scan
+   * @param near null for a btree. Any other index, of a stream too, gives the rows that are near a
+   *     key, which is a value and its limit.
    */
-  record Probe(Scan scan, long index, Plan keys, int limit) implements Plan {
+  record Probe(Scan scan, long index, Plan keys, int limit, @Nullable Near near) implements Plan {
     @Override
     public List<Type> types() {
       return scan.types();

@@ -15,7 +15,9 @@ import io.freshet.core.plan.Bound;
 import io.freshet.core.plan.Constants;
 import io.freshet.core.plan.Expr;
 import io.freshet.core.plan.Plan;
+import io.freshet.database.index.Sought;
 import io.freshet.database.table.RowRules;
+import io.freshet.engine.Cursor;
 import io.freshet.engine.Split;
 import io.freshet.engine.Splits;
 import io.freshet.storage.Events;
@@ -39,6 +41,7 @@ import org.jspecify.annotations.Nullable;
 public final class StoredStream extends Stored implements Writable, Declared {
   private final History history;
   private volatile EventReader reader;
+  private volatile Map<Long, Indexer> indexers = Map.of();
 
   /** The catalog saves it. */
   Watermark watermark = Watermark.NONE;
@@ -151,7 +154,8 @@ public final class StoredStream extends Stored implements Writable, Declared {
             .filter(each -> Objects.equals(each.id(), search.index()))
             .findAny()
             .orElse(null);
-    if (index == null) {
+    Indexer indexer = index == null ? null : indexers.get(index.id());
+    if (index == null || indexer == null) {
       return splits(
           snapshot.from(fromOffset),
           fromOffset,
@@ -174,7 +178,7 @@ public final class StoredStream extends Stored implements Writable, Declared {
           zoneBounds.isEmpty() ? null : some -> reader.mayMatch(some, zoneBounds, zoneValues),
           some -> split(some, fromOffset, search.scan()));
     }
-    Iterator<Found> found = StreamIndex.search(snapshot, fromOffset, index, search, values);
+    Iterator<Found> found = ((StreamIndex) indexer).search(snapshot, fromOffset, search, values);
     return () -> {
       while (found.hasNext()) {
         Found next = found.next();
@@ -184,6 +188,20 @@ public final class StoredStream extends Stored implements Writable, Declared {
       }
       return null;
     };
+  }
+
+  /** At least the events near a probe's keys; all, if those are many or its index is gone. */
+  public Splits probe(HistorySnapshot snapshot, long fromOffset, Plan.Probe probe, Cursor keys) {
+    Indexer indexer = indexers.get(probe.index());
+    List<Sought> all = Sought.of(probe, keys);
+    if (indexer == null || all == null) {
+      return splits(snapshot.from(fromOffset), fromOffset, probe.scan());
+    }
+    Iterator<Found> found =
+        indexer instanceof StreamRtree rtree
+            ? rtree.near(snapshot.stretches(fromOffset, probe.index()), fromOffset, all)
+            : ((StreamIndex) indexer).near(snapshot, fromOffset, all);
+    return () -> found.hasNext() ? split(found.next(), fromOffset, probe.scan()) : null;
   }
 
   /** The same for a search whose values are constants. */
@@ -270,8 +288,9 @@ public final class StoredStream extends Stored implements Writable, Declared {
   }
 
   private void setIndexers() {
-    Map<Long, Indexer> indexers = new HashMap<>();
-    definition().indexes().forEach(index -> indexers.put(index.id(), indexer(index, () -> reader)));
+    Map<Long, Indexer> all = new HashMap<>();
+    definition().indexes().forEach(index -> all.put(index.id(), indexer(index, () -> reader)));
+    indexers = all;
     history.setIndexers(indexers);
   }
 

@@ -8,6 +8,7 @@ import io.freshet.core.plan.Near;
 import io.freshet.core.plan.Plan;
 import io.freshet.core.type.Bytes;
 import io.freshet.database.index.IndexMethod;
+import io.freshet.database.index.Signing;
 import io.freshet.database.index.Sought;
 import io.freshet.database.table.SearchedKeys;
 import io.freshet.engine.expression.RowFailures;
@@ -22,8 +23,12 @@ import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
+import java.util.Spliterator;
+import java.util.Spliterators;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,41 +42,49 @@ final class StreamIndex implements Indexer.Keys {
   private final IndexDefinition definition;
   private final IndexKeys keys;
   private final @Nullable IndexMethod method;
+  private final @Nullable RecentSignatures recent;
 
   StreamIndex(IndexDefinition definition, Supplier<EventReader> reader) {
     this.definition = definition;
     method = definition.kind() == IndexKind.BTREE ? null : IndexMethod.of(definition);
     keys = new IndexKeys(definition, reader);
+    recent = method instanceof Signing signing ? new RecentSignatures(signing, keys) : null;
   }
 
   /** The chunks from an offset on, with at least the rows that a search of an index asks for. */
-  static Iterator<Found> search(
-      HistorySnapshot history,
-      long from,
-      IndexDefinition index,
-      Plan.Search search,
-      List<Column> values) {
+  Iterator<Found> search(
+      HistorySnapshot history, long from, Plan.Search search, List<Column> values) {
     Near near = search.near();
     if (near != null) {
       Sought sought = Sought.of(near, values);
-      if (sought == null) {
-        return Collections.emptyIterator();
-      }
-      IndexMethod.Finder finder = IndexMethod.of(index).finder(sought);
-      return history.search(
-          from, index.id(), run -> finder == null ? null : withFailed(finder.find(run), run));
+      return sought == null ? Collections.emptyIterator() : near(history, from, List.of(sought));
     }
-    SearchedKeys keys = SearchedKeys.of(index.id(), index, search.bounds(), values);
+    SearchedKeys keys = SearchedKeys.of(definition.id(), definition, search.bounds(), values);
     return keys == null || keys.range().isEmpty()
         ? Collections.emptyIterator()
         : history.search(
             from,
-            index.id(),
+            definition.id(),
             List.of(
                 FAILED,
                 new KeyRange(
                     withoutSpace(keys.range().from()).toArray(),
                     withoutSpace(keys.range().to()).toArray())));
+  }
+
+  /** The same for the rows that are near any of some values. */
+  Iterator<Found> near(HistorySnapshot history, long from, List<Sought> all) {
+    IndexMethod.Finder finder = Objects.requireNonNull(method).finder(all);
+    if (finder == null) {
+      return history.search(from, definition.id(), run -> null);
+    }
+    Iterator<Found> found =
+        history.search(from, definition.id(), run -> withFailed(finder.find(run), run));
+    return StreamSupport.stream(
+            Spliterators.spliteratorUnknownSize(found, Spliterator.ORDERED), false)
+        .map(Objects.requireNonNull(recent).sieve(all))
+        .filter(some -> some.rows() == null || some.rows().length > 0)
+        .iterator();
   }
 
   private static long @Nullable [] withFailed(long @Nullable [] found, SortedEntries run) {

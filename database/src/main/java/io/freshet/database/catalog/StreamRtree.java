@@ -1,16 +1,24 @@
 package io.freshet.database.catalog;
 
 import io.freshet.core.catalog.IndexDefinition;
+import io.freshet.core.column.Batch;
 import io.freshet.core.column.BytesColumn;
 import io.freshet.core.column.BytesColumnBuilder;
 import io.freshet.core.column.Column;
 import io.freshet.core.geo.Box;
 import io.freshet.core.plan.Expr;
 import io.freshet.core.type.Kind;
+import io.freshet.database.index.Area;
 import io.freshet.database.index.PageSearch;
+import io.freshet.database.index.Sought;
 import io.freshet.engine.expression.RowFailures;
 import io.freshet.storage.Events;
+import io.freshet.storage.Found;
 import io.freshet.storage.Indexer;
+import io.freshet.storage.Stretch;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -87,5 +95,36 @@ final class StreamRtree implements Indexer.Boxes {
   @Override
   public Column column(Events events, int column) {
     return reader.get().read(events, List.of(column)).column(0);
+  }
+
+  /** The chunks of some runs, with at least the rows that are near any of some values. */
+  Iterator<Found> near(Iterator<Stretch> runs, long fromOffset, List<Sought> all) {
+    List<Area> areas = all.stream().map(Area::of).toList();
+    List<Found> found = new ArrayList<>();
+    runs.forEachRemaining(run -> found.addAll(within(run, fromOffset, areas)));
+    found.removeIf(some -> some.events().endOffset() <= fromOffset);
+    return found.iterator();
+  }
+
+  private List<Found> within(Stretch run, long fromOffset, List<Area> areas) {
+    List<Events> chunks = run.events().get();
+    List<PageSearch> searches = new ArrayList<>();
+    long affordable =
+        run.pages() == null ? -1 : Math.max(Batch.TARGET_ROWS, run.endOffset() - run.firstOffset());
+    for (int area = 0; area < areas.size() && affordable >= 0; area++) {
+      PageSearch search = new PageSearch(run, fromOffset, kind(), areas.get(area), null, List.of());
+      affordable -= search.visits().stream().mapToLong(search::cost).sum();
+      searches.add(search);
+    }
+    if (affordable < 0) {
+      return chunks.stream().map(events -> new Found(events, null)).toList();
+    }
+    return Found.among(
+        chunks,
+        searches.stream()
+            .flatMapToLong(search -> Arrays.stream(search.places()))
+            .sorted()
+            .distinct()
+            .toArray());
   }
 }

@@ -2,121 +2,127 @@ package io.freshet.database.index;
 
 import io.freshet.core.type.Bytes;
 import io.freshet.storage.SortedEntries;
-import it.unimi.dsi.fastutil.longs.Long2IntMap;
-import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.Comparator;
 import java.util.List;
-import java.util.function.IntFunction;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A search with a choice of lists to read: every near row is in one of any so many of them. It
- * reads a little of each in turn, then more, and so ends with the shortest without knowing their
- * sizes.
+ * always reads on in the list that seems the shortest, and so gets little into the long ones.
  *
  * @param needed how many lists must be read to their end
- * @param spare how many to read beyond those, each of which asks one more match of a row
  */
-record Clues(List<Clue> clues, int needed, int spare) implements IndexMethod.Finder {
+record Clues(List<Clue> clues, int needed) implements IndexMethod.Finder {
   private static final int FIRST_ENTRIES = 32;
 
-  /** A seek costs about as much as reading so many entries, and a row that is fetched so many. */
-  private static final int ENTRIES_PER_SEEK = 8;
+  /** A seek costs about as much as reading so many entries. */
+  static final int ENTRIES_PER_SEEK = 8;
 
-  private static final int ENTRIES_PER_ROW = 4;
-
-  /** Both keys are included. */
-  record Range(Bytes from, Bytes to) {}
+  /** The same for fetching a row. */
+  static final int ENTRIES_PER_ROW = 8;
 
   /**
-   * A list of entries.
+   * The entries between two keys, and at both.
    *
-   * @param ranges given how many other lists have been read; with more, only their ends draw in
    * @param fits whether an entry's key allows its row to be near
    */
-  record Clue(IntFunction<List<Range>> ranges, Predicate<Bytes> fits) {
-    Clue(List<Range> ranges, Predicate<Bytes> fits) {
-      this(done -> ranges, fits);
+  record Range(Bytes from, Bytes to, Predicate<Bytes> fits) {}
+
+  /** A list of entries. */
+  @FunctionalInterface
+  interface Clue {
+    /** Given how many other lists have been read. With more of those, only their ends draw in. */
+    List<Range> ranges(int done);
+
+    /** A guess at its length. */
+    default int expectedEntries() {
+      return 0;
     }
+
+    /** Takes a better guess. */
+    default void expect(int entries) {}
   }
 
   /** The rows of one list. */
   static Clues of(Range range) {
-    return new Clues(List.of(new Clue(List.of(range), key -> true)), 1, 0);
+    return new Clues(List.of(done -> List.of(range)), 1);
   }
 
   @Override
   public long @Nullable [] find(SortedEntries entries) {
-    Deque<Reader> open = new ArrayDeque<>();
+    LongSet rows = new LongOpenHashSet();
+    Queue<Reader> open = new PriorityQueue<>(Comparator.comparingInt(reader -> reader.expected));
     clues.forEach(clue -> open.add(new Reader(clue)));
-    Long2IntOpenHashMap matches = new Long2IntOpenHashMap();
     long budget = ENTRIES_PER_ROW * entries.affordableRows();
-    for (int done = 0; done < needed + spare; ) {
-      if (budget <= 0) {
-        return null;
-      }
+    for (int done = 0; done < needed; ) {
       Reader reader = open.remove();
       if (reader.readOn(entries, done, budget)) {
-        reader.rows.forEach(row -> matches.addTo(row, 1));
+        rows.addAll(reader.rows);
         done++;
       } else {
         open.add(reader);
       }
       budget -= reader.spent;
-    }
-    LongArrayList rows = new LongArrayList();
-    for (Long2IntMap.Entry row : matches.long2IntEntrySet()) {
-      if (row.getIntValue() > spare) {
-        rows.add(row.getLongKey());
+      if (rows.size() > entries.affordableRows() || (budget <= 0 && done < needed)) {
+        return null;
       }
     }
-    return rows.size() > entries.affordableRows() ? null : rows.toLongArray();
+    return rows.toLongArray();
   }
 
   /** How far one search has got in one list. */
-  private static final class Reader implements SortedEntries.Visitor {
+  private static final class Reader {
     private final Clue clue;
-    private final LongSet rows = new LongOpenHashSet(0);
+    private final LongArrayList rows = new LongArrayList();
     private int range;
     private @Nullable Bytes lastKey;
-    private long turnEntries = FIRST_ENTRIES;
-    private long left;
-    private long spent;
+    private int expected;
+    private int read;
+
+    /** In its last turn, counted in entries. */
+    private int spent;
 
     Reader(Clue clue) {
       this.clue = clue;
+      expected = clue.expectedEntries();
     }
 
-    /** Takes a turn, each longer than the one before, and returns whether the list is ended. */
+    /** Takes a turn, which is longer each time, and returns whether the list is ended. */
     boolean readOn(SortedEntries entries, int done, long budget) {
-      List<Range> ranges = clue.ranges().apply(done);
-      left = Math.min(turnEntries, budget);
-      turnEntries *= 3;
-      spent = 0;
+      List<Range> ranges = clue.ranges(done);
+      long stop = read + Math.min(Math.max(FIRST_ENTRIES, expected + 1L), budget);
+      spent = -read;
       for (; range < ranges.size(); range++) {
-        Range next = ranges.get(range);
         spent += ENTRIES_PER_SEEK;
-        if (!entries.read(lastKey == null ? next.from() : lastKey, next.to(), this)) {
-          return false;
+        if (!readUpTo(stop, ranges.get(range), entries)) {
+          break;
         }
         lastKey = null;
       }
-      return true;
+      spent += read;
+      boolean ended = range == ranges.size();
+      expected = (int) Math.min(Integer.MAX_VALUE, ended ? read : 4L * read);
+      clue.expect(expected);
+      return ended;
     }
 
-    @Override
-    public boolean visit(Bytes key, long row) {
-      if (clue.fits().test(key)) {
-        rows.add(row);
-      }
-      lastKey = key;
-      spent++;
-      return --left > 0;
+    private boolean readUpTo(long stop, Range wanted, SortedEntries entries) {
+      return entries.read(
+          lastKey == null ? wanted.from() : lastKey,
+          wanted.to(),
+          (key, row) -> {
+            if (wanted.fits().test(key)) {
+              rows.add(row);
+            }
+            lastKey = key;
+            return ++read < stop;
+          });
     }
   }
 }

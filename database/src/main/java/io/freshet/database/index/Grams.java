@@ -6,20 +6,22 @@ import io.freshet.core.type.Bytes;
 import it.unimi.dsi.fastutil.HashCommon;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * A text in lower case, and its keys in an ngram index.
  *
- * <p>It has a key for each position: a byte for the class of its length, the <em>window</em> of
- * twelve characters from there on, hashed one by one into eight bytes, and then its length and the
- * position in two bytes each. So the texts with a gram of any size up to twelve are a range of keys
- * in each class. One more key, in class 0, has its length alone.
+ * <p>It has a key for each position, or if it is not short for every other one. That is a byte for
+ * the class of its length; the <em>window</em> of twelve characters from there on, hashed one by
+ * one into eight bytes; its length and the position in two bytes each; and a byte for the character
+ * before. So the texts with a gram of any size are one or two ranges of keys in each class.
+ *
+ * <p>One more key, in class 0, is its {@link Signature}.
  */
 final class Grams {
-  /** A longer text has only the key of its length, which is taken as one more than this. */
+  /** A longer text has only its signature, with a length of one more than this. */
   static final int MAX_LENGTH = 30_000;
 
   /** The size of the grams in a signature. */
@@ -31,11 +33,20 @@ final class Grams {
   /** The least length of each class after the first. Short texts are sought by short grams. */
   private static final int[] CLASSES = {8, 12, 18, 26, 38};
 
-  static final int WINDOW = WIDTHS.length;
+  /** From this class on, only even positions have keys. */
+  private static final int SPARSE_CLASS = 4;
 
-  private static final int KEY_BYTES = 13;
+  /** A longer part of a pattern would be found no better. */
+  static final int LONGEST_PART = WIDTHS.length + 1;
+
   private static final int LENGTH_AT = 9;
   private static final int POSITION_AT = 11;
+  private static final int PREVIOUS_AT = 13;
+
+  /** Whether a text may be near, given by how much it is longer before a part and after it. */
+  interface Shifts {
+    boolean allow(int before, int after);
+  }
 
   private final Letters letters;
 
@@ -43,17 +54,16 @@ final class Grams {
     letters = new Letters(StringFunctions.lower(text));
   }
 
-  /** The keys of the texts whose lengths are in a range. */
-  static Clues.Range ofLengths(int least, int greatest) {
-    return new Clues.Range(key(0, 0, least, 0), key(0, 0, greatest, 0));
-  }
-
-  static int lengthIn(Bytes key) {
-    return ByteBuffer.wrap(key.array()).getShort(key.offset() + LENGTH_AT);
-  }
-
-  static int positionIn(Bytes key) {
-    return ByteBuffer.wrap(key.array()).getShort(key.offset() + POSITION_AT);
+  /** The texts of some lengths whose signatures pass a test, or that are too long to tell. */
+  static Clues.Range ofLengths(int least, int greatest, Predicate<Signature> sieve) {
+    return new Clues.Range(
+        key(new Signature(least, 0, 0)),
+        key(new Signature(greatest, -1, -1)),
+        key -> {
+          ByteBuffer fields = ByteBuffer.wrap(key.array(), key.offset() + 1, key.length() - 1);
+          Signature row = new Signature(fields.getShort(), fields.getLong(), fields.getLong());
+          return row.size() > MAX_LENGTH || sieve.test(row);
+        });
   }
 
   int length() {
@@ -61,21 +71,28 @@ final class Grams {
   }
 
   void keys(Consumer<Bytes> keys) {
+    keys.accept(key(signature()));
     int length = length();
-    keys.accept(key(0, 0, length, 0));
-    for (int position = 0; length <= MAX_LENGTH && position < length; position++) {
-      keys.accept(key(classOf(length), window(position, length - position), length, position));
+    int lengthClass = classOf(length);
+    for (int at = 0; length <= MAX_LENGTH && at < length; at += stride(lengthClass)) {
+      keys.accept(key(lengthClass, window(at, length - at), length, at, previous(at)));
     }
   }
 
-  /** At least the keys at which a part of this text stands in texts of some lengths. */
-  List<Clues.Range> ranges(int start, int size, int leastLength, int greatestLength) {
-    long first = window(start, size);
-    long last = first | ((1L << Arrays.stream(WIDTHS).skip(size).sum()) - 1);
+  /** At least the keys of the texts, of some lengths, that have a part of this one. */
+  List<Clues.Range> ranges(
+      int start, int size, int leastLength, int greatestLength, Shifts shifts) {
     List<Clues.Range> ranges = new ArrayList<>();
     for (int each = classOf(leastLength); each <= classOf(greatestLength); each++) {
-      ranges.add(
-          new Clues.Range(key(each, first, leastLength, 0), key(each, last, greatestLength, -1)));
+      for (int skipped = 0; skipped < stride(each); skipped++) {
+        int at = start + skipped;
+        long first = window(at, size - skipped);
+        ranges.add(
+            new Clues.Range(
+                key(each, first, leastLength, 0, 0),
+                key(each, first | bitsAfter(size - skipped), greatestLength, -1, -1),
+                fits(at, skipped > 0, shifts)));
+      }
     }
     return ranges;
   }
@@ -95,14 +112,39 @@ final class Grams {
     return new Signature(length(), low, high);
   }
 
+  private Predicate<Bytes> fits(int at, boolean needsPrevious, Shifts shifts) {
+    return key -> {
+      ByteBuffer fields = ByteBuffer.wrap(key.array());
+      int before = fields.getShort(key.offset() + POSITION_AT) - at;
+      return shifts.allow(before, fields.getShort(key.offset() + LENGTH_AT) - length() - before)
+          && (!needsPrevious || key.get(PREVIOUS_AT) == previous(at));
+    };
+  }
+
+  private byte previous(int position) {
+    return position == 0 ? 0 : (byte) letters.at(position - 1);
+  }
+
   /** With zeros for the characters beyond a size. */
   private long window(int start, int size) {
     long window = 0;
-    for (int place = 0; place < WINDOW; place++) {
+    for (int place = 0; place < WIDTHS.length; place++) {
       int hash = place < size ? letters.at(start + place) * 0x9e3779b9 : 0;
       window = window << WIDTHS[place] | hash >>> (Integer.SIZE - WIDTHS[place]);
     }
     return window;
+  }
+
+  private static long bitsAfter(int size) {
+    long bits = -1;
+    for (int place = 0; place < Math.min(size, WIDTHS.length); place++) {
+      bits >>>= WIDTHS[place];
+    }
+    return bits;
+  }
+
+  private static int stride(int lengthClass) {
+    return lengthClass < SPARSE_CLASS ? 1 : 2;
   }
 
   private static int classOf(int length) {
@@ -113,13 +155,28 @@ final class Grams {
     return above + 1;
   }
 
-  private static Bytes key(int lengthClass, long window, int length, int position) {
+  private static Bytes key(int lengthClass, long window, int length, int position, int previous) {
     return Bytes.of(
-        ByteBuffer.allocate(KEY_BYTES)
+        ByteBuffer.allocate(PREVIOUS_AT + 1)
             .put((byte) lengthClass)
             .putLong(window)
-            .putShort((short) Math.min(length, MAX_LENGTH + 1))
+            .putShort(capped(length))
             .putShort((short) position)
+            .put((byte) previous)
             .array());
+  }
+
+  private static Bytes key(Signature signature) {
+    return Bytes.of(
+        ByteBuffer.allocate(1 + Short.BYTES + 2 * Long.BYTES)
+            .put((byte) 0)
+            .putShort(capped(signature.size()))
+            .putLong(signature.low())
+            .putLong(signature.high())
+            .array());
+  }
+
+  private static short capped(int length) {
+    return (short) Math.min(length, MAX_LENGTH + 1);
   }
 }

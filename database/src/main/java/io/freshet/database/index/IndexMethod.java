@@ -4,9 +4,7 @@ import io.freshet.core.catalog.IndexDefinition;
 import io.freshet.core.type.Bytes;
 import io.freshet.core.type.Type;
 import io.freshet.storage.SortedEntries;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
-import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
-import it.unimi.dsi.fastutil.longs.LongSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +44,19 @@ public interface IndexMethod {
    */
   @Nullable Finder finder(Sought sought);
 
+  /** The same for the rows that are near any of some values. */
+  default @Nullable Finder finder(List<Sought> all) {
+    List<Finder> finders = new ArrayList<>();
+    for (Sought sought : all) {
+      Finder finder = finder(sought);
+      if (finder == null) {
+        return null;
+      }
+      finders.add(finder);
+    }
+    return finders.size() == 1 ? finders.get(0) : new AnyOf(finders);
+  }
+
   /** A search for one value. */
   @FunctionalInterface
   interface Finder {
@@ -54,23 +65,5 @@ public interface IndexMethod {
      * when they are more than {@link SortedEntries#affordableRows}.
      */
     long @Nullable [] find(SortedEntries entries);
-
-    /** The rows that any of some searches finds. */
-    static Finder anyOf(List<Finder> finders) {
-      return entries -> {
-        LongSet all = new LongOpenHashSet();
-        for (Finder finder : finders) {
-          long[] rows = finder.find(entries);
-          if (rows == null) {
-            return null;
-          }
-          all.addAll(LongArrayList.wrap(rows));
-          if (all.size() > entries.affordableRows()) {
-            return null;
-          }
-        }
-        return all.toLongArray();
-      };
-    }
   }
 }

@@ -16,7 +16,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +34,9 @@ final class KeywordMethod implements Signing {
   private static final Type WORDS = Type.arrayOf(Type.TEXT);
 
   private final Type keyType;
+
+  /** What searches have seen of the tokens' lists. Tokens share slots, and threads may race. */
+  private final int[] listLengths = new int[1 << 15];
 
   KeywordMethod(Type keyType) {
     this.keyType = keyType;
@@ -86,7 +88,7 @@ final class KeywordMethod implements Signing {
         sieve);
   }
 
-  private static Finder search(
+  private Finder search(
       long[] tokens,
       int needed,
       int leastSize,
@@ -95,15 +97,33 @@ final class KeywordMethod implements Signing {
     Predicate<Bytes> fits = key -> sieve.test(signatureIn(key));
     List<Clues.Clue> clues = new ArrayList<>();
     for (long token : tokens) {
-      Bytes from = key(token, Math.min(leastSize, MAX_TOKENS), 0);
-      IntFunction<Bytes> to =
-          done -> key(token, Math.min(greatestSize.applyAsInt(done), MAX_TOKENS), -1);
-      clues.add(new Clues.Clue(done -> List.of(new Clues.Range(from, to.apply(done))), fits));
+      int slot = (int) (token >>> Integer.SIZE) & (listLengths.length - 1);
+      clues.add(
+          new Clues.Clue() {
+            @Override
+            public List<Clues.Range> ranges(int done) {
+              return List.of(
+                  new Clues.Range(
+                      key(token, Math.min(leastSize, MAX_TOKENS), 0),
+                      key(token, Math.min(greatestSize.applyAsInt(done), MAX_TOKENS), -1),
+                      fits));
+            }
+
+            @Override
+            public int expectedEntries() {
+              return listLengths[slot];
+            }
+
+            @Override
+            public void expect(int entries) {
+              listLengths[slot] = Math.max(listLengths[slot], entries);
+            }
+          });
     }
-    Finder search = new Clues(clues, needed, 0);
+    Finder search = new Clues(clues, needed);
     return greatestSize.applyAsInt(0) <= MAX_TOKENS
         ? search
-        : Finder.anyOf(List.of(search, Clues.of(new Clues.Range(OVERSIZED, OVERSIZED))));
+        : new AnyOf(List.of(search, Clues.of(new Clues.Range(OVERSIZED, OVERSIZED, key -> true))));
   }
 
   private static Predicate<Signature> sieve(Sought sought, long[] tokens) {

@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  * no edit.
  */
 final class NgramMethod implements Signing {
-  private static final Finder NONE = entries -> new long[0];
   private static final int ANY_LENGTH = Integer.MAX_VALUE;
 
   /** Far more than any text has characters, and small enough to add to a length. */
@@ -62,18 +61,18 @@ final class NgramMethod implements Signing {
     boolean whole = sought.measure() == Proximity.Measure.EDITS;
     if (edits < 0) {
       // As an argument, a negative number is an error, which the condition must raise.
-      return whole ? NONE : null;
+      return whole ? entries -> new long[0] : null;
     }
     Grams pattern = new Grams(sought.value());
-    return whole ? withinEdits(pattern, edits) : containing(pattern, edits);
-  }
-
-  private static Finder withinEdits(Grams pattern, int edits) {
-    int length = pattern.length();
-    int least = Math.max(0, length - edits);
-    int greatest = length + edits;
-    Finder byLength = Clues.of(Grams.ofLengths(least, greatest));
-    if (length <= edits || length > Grams.MAX_LENGTH) {
+    boolean hasPieces = pattern.length() > edits && pattern.length() <= Grams.MAX_LENGTH;
+    if (!whole) {
+      Grams.Shifts inside = (before, after) -> Math.max(0, -before) + Math.max(0, -after) <= edits;
+      return hasPieces ? pieces(pattern, edits, ANY_LENGTH, inside) : null;
+    }
+    int greatest = pattern.length() + edits;
+    Finder byLength =
+        Clues.of(Grams.ofLengths(Math.max(0, pattern.length() - edits), greatest, sieve(sought)));
+    if (!hasPieces) {
       return byLength;
     }
     Finder byPieces =
@@ -88,62 +87,34 @@ final class NgramMethod implements Signing {
     };
   }
 
-  private static @Nullable Finder containing(Grams pattern, int edits) {
-    return pattern.length() <= edits || pattern.length() > Grams.MAX_LENGTH
-        ? null
-        : pieces(
-            pattern,
-            edits,
-            ANY_LENGTH,
-            (before, after) -> Math.max(0, -before) + Math.max(0, -after) <= edits);
-  }
-
-  /** Whether a text may be near, given by how much it is longer before a piece and after it. */
-  private interface Shifts {
-    boolean allow(int before, int after);
-  }
-
   /** A long pattern is cut into more pieces than are needed, which gives a choice. */
-  private static Finder pieces(Grams pattern, int edits, int greatestLength, Shifts shifts) {
-    int length = pattern.length();
-    Pieces pieces = new Pieces(length, Math.max(edits, length / Grams.WINDOW - 1));
+  private static Finder pieces(Grams pattern, int edits, int greatestLength, Grams.Shifts shifts) {
+    int least = pattern.length() - edits;
+    Pieces pieces =
+        new Pieces(pattern.length(), Math.max(edits, pattern.length() / Grams.LONGEST_PART - 1));
     List<Clues.Clue> clues = new ArrayList<>();
     for (int piece = 0; piece < pieces.count(); piece++) {
       int start = pieces.start(piece);
-      clues.add(
-          new Clues.Clue(
-              pattern.ranges(start, pieces.length(piece), length - edits, greatestLength),
-              key -> {
-                int before = Grams.positionIn(key) - start;
-                return shifts.allow(before, Grams.lengthIn(key) - length - before);
-              }));
+      int size = pieces.length(piece);
+      clues.add(done -> pattern.ranges(start, size, least, greatestLength, shifts));
     }
-    return withOversized(new Clues(clues, edits + 1, 0), greatestLength);
+    Finder search = new Clues(clues, edits + 1);
+    return greatestLength <= Grams.MAX_LENGTH
+        ? search
+        : new AnyOf(
+            List.of(search, Clues.of(Grams.ofLengths(ANY_LENGTH, ANY_LENGTH, row -> true))));
   }
 
+  /** Single grams are in so many texts that it is quicker to test those of a fitting length. */
   private static Finder withGrams(Sought sought) {
     int count = Elements.count(sought.value());
-    if (sought.bound() > 1 || count == 0) {
-      return NONE;
-    }
     int size = gramSize(sought);
     Jaccard jaccard = new Jaccard(sought.bound());
-    int least = lengthFor(jaccard.leastSize(count), size);
-    int greatest = lengthFor(jaccard.greatestSize(count), size);
-    if (count > Grams.MAX_LENGTH) {
-      return Clues.of(Grams.ofLengths(least, greatest));
-    }
-    Predicate<Bytes> fits = key -> Grams.lengthIn(key) >= least && Grams.lengthIn(key) <= greatest;
-    List<Clues.Clue> clues = new ArrayList<>();
-    for (Elements elements = new Elements(sought.value()); elements.next(); ) {
-      Grams gram = new Grams(Objects.requireNonNullElse(elements.current(), Bytes.EMPTY));
-      clues.add(
-          new Clues.Clue(
-              gram.length() == size ? gram.ranges(0, size, least, greatest) : List.of(), fits));
-    }
-    // Grams overlap, so it takes several more lists to rule out the texts that share just a word.
-    int needed = jaccard.prefix(count);
-    return withOversized(new Clues(clues, needed, Math.min(count - needed, 4)), greatest);
+    return Clues.of(
+        Grams.ofLengths(
+            lengthFor(jaccard.leastSize(count), size),
+            lengthFor(jaccard.greatestSize(count), size),
+            gramSieve(sought)));
   }
 
   private static Predicate<Signature> gramSieve(Sought sought) {
@@ -175,11 +146,5 @@ final class NgramMethod implements Signing {
 
   private static int lengthFor(int grams, int size) {
     return (int) Math.min(ANY_LENGTH, (long) grams + size - 1);
-  }
-
-  private static Finder withOversized(Finder search, int greatestLength) {
-    return greatestLength <= Grams.MAX_LENGTH
-        ? search
-        : Finder.anyOf(List.of(search, Clues.of(Grams.ofLengths(ANY_LENGTH, ANY_LENGTH))));
   }
 }

@@ -147,8 +147,12 @@ public final class Reading implements Inputs, AutoCloseable {
                   environment,
                   releases::add));
     }
-    TableReader reader = reader((StoredTable) database.relations().get(probe.scan().relation()));
-    return Splits.later(() -> reader.probe(probe, keys));
+    Stored stored = database.relations().get(probe.scan().relation());
+    if (stored instanceof StoredStream stream) {
+      return retained(stream, (history, first) -> stream.probe(history, first, probe, keys));
+    }
+    TableReader reader = reader((StoredTable) stored);
+    return Splits.later(() -> reader.probe(probe, keys, stored.estimatedRows(0)));
   }
 
   /** No system table has NULL in an index. */

@@ -42,9 +42,12 @@ public final class IndexBuilder {
         }
         List<EncodedRow> encoded = layout.encode(batch);
         store.write(
-            changes ->
-                encoded.forEach(
-                    row -> row.entries(place).forEach(entry -> changes.set(entry, row.key()))));
+            changes -> {
+              SortedChanges entries = new SortedChanges(changes);
+              encoded.forEach(
+                  row -> row.entries(place).forEach(entry -> entries.set(entry, row.key())));
+              entries.flush();
+            });
       }
     }
   }

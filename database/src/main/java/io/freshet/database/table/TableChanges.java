@@ -61,6 +61,8 @@ public final class TableChanges {
   /** Makes weighted changes of whole rows in the store. */
   public static void apply(TableLayout layout, Batch changes, Rocks.Changes store) {
     List<EncodedRow> rows = layout.encode(changes);
+    List<SortedChanges> entries =
+        layout.secondaries().stream().map(index -> new SortedChanges(store)).toList();
     for (int next = 0; next < rows.size(); ) {
       EncodedRow before = changes.weight(next) < 0 ? rows.get(next++) : null;
       EncodedRow after =
@@ -74,10 +76,12 @@ public final class TableChanges {
       for (int index = 0; index < layout.secondaries().size(); index++) {
         List<byte[]> removed = before == null ? List.of() : before.entries(index);
         List<byte[]> added = after == null ? List.of() : after.entries(index);
-        without(removed, added).forEach(entry -> store.set(entry, null));
-        without(added, removed).forEach(entry -> store.set(entry, key));
+        SortedChanges space = entries.get(index);
+        without(removed, added).forEach(entry -> space.set(entry, null));
+        without(added, removed).forEach(entry -> space.set(entry, key));
       }
     }
+    entries.forEach(SortedChanges::flush);
   }
 
   private static List<byte[]> without(List<byte[]> entries, List<byte[]> others) {

@@ -133,7 +133,7 @@ public final class TableEditor {
   }
 
   private byte @Nullable [] firstKey(EncodedRow.IndexKey indexed) {
-    KeyRange rest = indexed.hasNull() ? null : KeyRange.startingWith(indexed.values().get(0));
+    KeyRange rest = indexed.hasNull() ? null : KeyRange.startingWith(indexed.values().get().get(0));
     while (rest != null) {
       KeyValues.Page page = current.read(rest, 2, false);
       if (!page.values().isEmpty()) {
@@ -147,8 +147,8 @@ public final class TableEditor {
   private void set(EncodedRow row, boolean present) {
     overlay.put(row.key(), present ? null : row.value(), present ? row.value() : null);
     for (int index = 0; index < row.indexKeys().size(); index++) {
-      for (byte[] entry : row.entries(index)) {
-        overlay.put(entry, null, present ? row.key() : null);
+      if (!TableLayout.awaitsCommit(layout.secondaries().get(index))) {
+        row.entries(index).forEach(entry -> overlay.put(entry, null, present ? row.key() : null));
       }
     }
   }

@@ -56,12 +56,9 @@ final class TableEntries implements SortedEntries {
     return whole;
   }
 
-  /** The keys in the table of some rows that have been met, in order. */
+  /** The keys in the table of some rows that have been met. */
   List<byte[]> rowKeys(long[] rows) {
-    return Arrays.stream(rows)
-        .mapToObj(row -> rowKeys.get((int) row))
-        .sorted(Arrays::compareUnsigned)
-        .toList();
+    return Arrays.stream(rows).mapToObj(row -> rowKeys.get((int) row)).toList();
   }
 
   @Override

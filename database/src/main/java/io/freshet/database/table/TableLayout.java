@@ -146,6 +146,14 @@ public final class TableLayout {
     return requireNonNull(methods.get(index.id()));
   }
 
+  /**
+   * Whether an index has so many entries for a row that it gets them only from the commit. A search
+   * of it looks at every row that is changed until then.
+   */
+  static boolean awaitsCommit(IndexDefinition index) {
+    return index.kind() == IndexKind.KEYWORD || index.kind() == IndexKind.NGRAM;
+  }
+
   /** Those of its rows and of its indexes. */
   public List<Long> spaces() {
     List<Long> spaces = new ArrayList<>(List.of(id));
@@ -278,6 +286,10 @@ public final class TableLayout {
     for (Column column : columns) {
       hasNull |= column.isNull(row);
     }
+    return new EncodedRow.IndexKey(() -> keysIn(index, columns, row), hasNull);
+  }
+
+  private List<byte[]> keysIn(IndexDefinition index, List<Column> columns, int row) {
     KeyBuilder key = new KeyBuilder(index.id());
     List<byte[]> keys = new ArrayList<>(1);
     if (index.kind() == IndexKind.BTREE) {
@@ -285,14 +297,14 @@ public final class TableLayout {
         key.add(index.keys().get(column).type(), columns.get(column), row);
       }
       keys.add(key.build());
-    } else if (!hasNull) {
+    } else if (!columns.get(0).isNull(row)) {
       byte[] space = key.build();
       method(index)
           .keys(
               ((BytesColumn) columns.get(0)).get(row),
               one -> keys.add(TableEntries.inSpace(space, one)));
     }
-    return new EncodedRow.IndexKey(keys, hasNull);
+    return keys;
   }
 
   /**

@@ -24,6 +24,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a table's rows, all or by an index. Keys are walked in turn, and rows decoded anywhere. */
@@ -69,10 +70,23 @@ public final class TableReader {
         && scan.columns().equals(List.of(key.bareColumn()))) {
       return rtree.geometries(Area.of(sought), TableEntries.withoutRows(store, index.id()));
     }
-    IndexMethod.Finder finder = layout.method(index).finder(sought);
+    return nearAny(index, scan, List.of(sought), tableRows);
+  }
+
+  private Splits nearAny(IndexDefinition index, Plan.Scan scan, List<Sought> all, long tableRows) {
+    IndexMethod.Finder finder = layout.method(index).finder(all);
     TableEntries entries = new TableEntries(store, index.id(), tableRows);
     long[] rows = finder == null ? null : finder.find(entries);
-    return rows == null ? scan(scan) : fetch(entries.rowKeys(rows), scan);
+    if (rows == null) {
+      return scan(scan);
+    }
+    Set<byte[]> keys = new TreeSet<>(Arrays::compareUnsigned);
+    Predicate<byte[]> take = key -> !keys.add(key) || keys.size() <= entries.affordableRows();
+    if (TableLayout.awaitsCommit(index) && !store.pending(KeyRange.ofSpace(layout.id()), take)) {
+      return scan(scan);
+    }
+    keys.addAll(entries.rowKeys(rows));
+    return fetch(List.copyOf(keys), scan);
   }
 
   private @Nullable IndexDefinition index(@Nullable Long id) {
@@ -101,9 +115,15 @@ public final class TableReader {
   /**
    * At least the rows with some keys; all, if those are many or the index has just been dropped.
    */
-  public Splits probe(Plan.Probe probe, Cursor keys) {
+  public Splits probe(Plan.Probe probe, Cursor keys, long tableRows) {
     IndexDefinition index = index(probe.index());
-    return index == null ? scan(probe.scan()) : probe(index, probe, keys);
+    if (index == null) {
+      return scan(probe.scan());
+    } else if (probe.near() == null) {
+      return probe(index, probe, keys);
+    }
+    List<Sought> all = Sought.of(probe, keys);
+    return all == null ? scan(probe.scan()) : nearAny(index, probe.scan(), all, tableRows);
   }
 
   private Splits probe(IndexDefinition index, Plan.Probe probe, Cursor keys) {

@@ -222,7 +222,11 @@ final class Steps {
     String index =
         catalog.relation(probe.scan().relation()).indexes().stream()
             .filter(one -> one.id() == probe.index())
-            .map(one -> " using " + ExpressionText.quote(one.name()))
+            .map(
+                one ->
+                    " using "
+                        + ExpressionText.quote(one.name())
+                        + (probe.near() == null ? "" : " (" + one.kind().sqlName() + ")"))
             .collect(Collectors.joining());
     Step table = read("Probe", probe.scan(), index, names);
     return new Step(table.operator(), table.detail(), table.columns(), List.of(keys));

@@ -7,6 +7,7 @@ import io.freshet.core.catalog.IndexKind;
 import io.freshet.core.catalog.Relation;
 import io.freshet.core.plan.Expr;
 import io.freshet.core.plan.JoinKey;
+import io.freshet.core.plan.NearColumns;
 import io.freshet.core.plan.Plan;
 import io.freshet.sql.Catalog;
 import java.util.ArrayList;
@@ -37,6 +38,11 @@ final class IndexJoins {
   /** A column of the small input, which a column of the other must equal. */
   private record Wanted(int column, boolean nullsMatch) {}
 
+  private interface Narrowing {
+    /** One input of a join with a probe in it, by the rows of the other; or null. */
+    @Nullable Plan narrow(Plan.Join join, int side, Plan.Ref small);
+  }
+
   private final Catalog catalog;
   private final Sizes sizes;
 
@@ -51,10 +57,10 @@ final class IndexJoins {
   Plan choose(Plan plan) {
     if (plan instanceof Plan.Let let) {
       sizes.define(let.id(), let.definition());
-    } else if (plan instanceof Plan.Join join && !join.keys().isEmpty()) {
-      Plan probing = join.kind().keepsUnmatchedLeft() ? null : probing(join, 0);
-      if (probing == null && !join.kind().keepsUnmatchedRight()) {
-        probing = probing(join, 1);
+    } else if (plan instanceof Plan.Join join) {
+      Plan probing = join.keys().isEmpty() ? null : probing(join, this::byKeys);
+      if (probing == null && NearColumns.of(join) != null) {
+        probing = probing(join, new NearProbes(catalog, sizes)::narrow);
       }
       if (probing != null) {
         return probing;
@@ -64,31 +70,49 @@ final class IndexJoins {
   }
 
   /** The join with one input narrowed by the other, or null if no index allows that. */
-  private @Nullable Plan probing(Plan.Join join, int side) {
-    Plan small = join.inputs().get(1 - side);
+  private @Nullable Plan probing(Plan.Join join, Narrowing narrowing) {
+    for (int side = 0; side < 2; side++) {
+      if (keepsUnmatched(join, side)) {
+        continue;
+      }
+      Plan small = join.inputs().get(1 - side);
+      Plan.Ref shared = new Plan.Ref(nextLet--, small.types());
+      sizes.define(shared.id(), small);
+      Plan narrowed = narrowing.narrow(join, side, shared);
+      if (narrowed != null) {
+        List<Plan> inputs = new ArrayList<>(List.of(shared));
+        inputs.add(side, choose(narrowed));
+        return new Plan.Let(shared.id(), choose(small), Plans.withInputs(join, inputs));
+      }
+    }
+    return null;
+  }
+
+  private static boolean keepsUnmatched(Plan.Join join, int side) {
+    return side == 0 ? join.kind().keepsUnmatchedLeft() : join.kind().keepsUnmatchedRight();
+  }
+
+  private @Nullable Plan byKeys(Plan.Join join, int side, Plan.Ref small) {
     Map<Integer, Wanted> wanted = new HashMap<>();
     for (JoinKey key : join.keys()) {
       List<Integer> columns = List.of(key.left(), key.right());
       wanted.put(columns.get(side), new Wanted(columns.get(1 - side), key.nullsMatch()));
     }
-    Plan.Ref shared = new Plan.Ref(nextLet--, small.types());
-    sizes.define(shared.id(), small);
-    Plan narrowed = narrow(join.inputs().get(side), wanted, shared);
-    if (narrowed == null) {
-      return null;
-    }
-    List<Plan> inputs = new ArrayList<>(List.of(shared));
-    inputs.add(side, choose(narrowed));
-    return new Plan.Let(shared.id(), choose(small), Plans.withInputs(join, inputs));
+    return narrow(join.inputs().get(side), wanted, small);
+  }
+
+  /** Whether it is a filter that spares the scan below it. */
+  static boolean hasOwnPath(Plan plan, Catalog catalog) {
+    return plan instanceof Plan.Filter filter
+        && filter.input() instanceof Plan.Scan
+        && !AccessPaths.choose(filter, catalog).inputs().contains(filter.input());
   }
 
   /** A plan that gives at least the rows with the wanted values, by a probe; or null. */
   private @Nullable Plan narrow(Plan plan, Map<Integer, Wanted> wanted, Plan.Ref small) {
     if (plan instanceof Plan.Scan scan) {
       return probe(scan, moved(wanted, scan.columns()::get), small);
-    } else if (plan instanceof Plan.Filter filter
-        && filter.input() instanceof Plan.Scan
-        && !AccessPaths.choose(filter, catalog).inputs().contains(filter.input())) {
+    } else if (hasOwnPath(plan, catalog)) {
       return null;
     }
     for (int input = 0; input < plan.inputs().size(); input++) {
@@ -105,7 +129,7 @@ final class IndexJoins {
   }
 
   /** The column of an input on which a filter of an output column could act instead, or -1. */
-  private static int source(Plan plan, int input, int column) {
+  static int source(Plan plan, int input, int column) {
     if (plan instanceof Plan.Filter) {
       return column;
     } else if (plan instanceof Plan.Unary unary) {
@@ -158,7 +182,8 @@ final class IndexJoins {
         scan,
         index.id(),
         new Plan.Project(Conditions.filter(small, present), List.copyOf(keys)),
-        (int) Math.min(MAX_FOUND_ROWS, rows / SCANNED_PER_FOUND));
+        (int) Math.min(MAX_FOUND_ROWS, rows / SCANNED_PER_FOUND),
+        null);
   }
 
   private static List<Wanted> prefix(Index index, Map<Integer, Wanted> wanted) {

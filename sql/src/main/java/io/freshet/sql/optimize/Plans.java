@@ -31,7 +31,8 @@ public final class Plans {
     } else if (plan instanceof Plan.Let let) {
       return new Plan.Let(let.id(), inputs.get(0), inputs.get(1));
     } else if (plan instanceof Plan.Probe probe) {
-      return new Plan.Probe(probe.scan(), probe.index(), inputs.get(0), probe.limit());
+      return new Plan.Probe(
+          probe.scan(), probe.index(), inputs.get(0), probe.limit(), probe.near());
     }
     return plan;
   }

@@ -6,6 +6,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Edits by their keys. */
@@ -30,6 +31,16 @@ interface Edits {
         return edits.hasNext()
             ? merge(range, base.read(range, limit, true), edits, limit)
             : base.read(range, limit, withKeys);
+      }
+
+      @Override
+      public boolean pending(KeyRange range, Predicate<byte[]> visitor) {
+        for (Iterator<Edit> edits = within(range); edits.hasNext(); ) {
+          if (!visitor.test(edits.next().key())) {
+            return false;
+          }
+        }
+        return base.pending(range, visitor);
       }
     };
   }

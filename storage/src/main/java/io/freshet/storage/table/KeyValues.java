@@ -1,6 +1,7 @@
 package io.freshet.storage.table;
 
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Byte strings by keys in unsigned order. Any thread may read them. */
@@ -26,6 +27,13 @@ public interface KeyValues {
    * @param withKeys whether the page must have its keys
    */
   Page read(KeyRange range, int limit, boolean withKeys);
+
+  /**
+   * Shows a visitor the keys of a range that have changes yet to be committed, until it says no.
+   */
+  default boolean pending(KeyRange range, Predicate<byte[]> visitor) {
+    return true;
+  }
 
   /**
    * Consecutive entries, possibly none.

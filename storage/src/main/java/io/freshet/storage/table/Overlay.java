@@ -9,6 +9,7 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -151,6 +152,11 @@ public final class Overlay implements AutoCloseable {
       @Override
       public Page read(KeyRange range, int limit, boolean withKeys) {
         return choice.apply(range.from()).read(range, limit, withKeys);
+      }
+
+      @Override
+      public boolean pending(KeyRange range, Predicate<byte[]> visitor) {
+        return choice.apply(range.from()).pending(range, visitor);
       }
     };
   }
