@@ -56,6 +56,14 @@ SELECT cell, (cell[1])[0], cell[0][1], count(*) FROM places, spatial_cell(at, po
 > (0,10),(-3,0) | -3 | 10 | 1
 > (3,10),(0,0) | 0 | 10 | 2
 > (6,10),(3,0) | 3 | 10 | 2
+SELECT spatial_cell(p::point, point(0.5, 0), 1, 1), count(*)
+  FROM (VALUES ('1,-1'), ('1.25,-0.5'), (NULL), (NULL), ('0,0')) points (p) GROUP BY 1;
+> (1.5,0),(0.5,-1) | 2
+> (0.5,1),(-0.5,0) | 1
+> NULL | 2
+SELECT spatial_cell(point(0, y), point(0, 0), 1, 1) FROM (VALUES (0), (4294967296)) points (y);
+> (1,1),(0,0)
+> (1,4294967297),(0,4294967296)
 SELECT count(DISTINCT b) FROM (VALUES (box '(0,0),(1,4)'), ('(1,0),(-0,4)'), ('(0,0),(2,2)')) boxes (b);
 > 2
 SELECT array_agg(box(at) ORDER BY at), array_agg(at ORDER BY at), to_jsonb(array_agg(at ORDER BY at)) FROM places WHERE x > 1;

@@ -116,6 +116,9 @@ public final class Bytes implements Comparable<Bytes> {
     if (isShort()) {
       return ((word(0) ^ other.word(0)) | (word(1) ^ other.word(1))) == 0;
     }
+    if (length <= 2 * SHORT_BYTES) {
+      return (difference(other, 0) | difference(other, length - SHORT_BYTES)) == 0;
+    }
     return Arrays.equals(
         array, offset, offset + length, other.array, other.offset, other.offset + other.length);
   }
@@ -135,6 +138,14 @@ public final class Bytes implements Comparable<Bytes> {
   @Override
   public String toString() {
     return new String(array, offset, length, UTF_8);
+  }
+
+  /** The bits in which the two words at an index differ. */
+  private long difference(Bytes other, int index) {
+    int own = offset + index;
+    int others = other.offset + index;
+    return (getLong(array, own) ^ getLong(other.array, others))
+        | (getLong(array, own + Long.BYTES) ^ getLong(other.array, others + Long.BYTES));
   }
 
   private static long stir(long bits) {

@@ -30,7 +30,9 @@ public interface Expression {
       return (batch, context, failures) ->
           Constants.column(type, fixed.value(context)).select(new int[batch.size()], batch.size());
     }
-    return new CompiledExpression(expression, when);
+    return GridCells.suits(expression)
+        ? new GridCells((Expr.Call) expression, when)
+        : new CompiledExpression(expression, when);
   }
 
   /** Compiles an expression that reads no input to a function that gives its boxed value. */
