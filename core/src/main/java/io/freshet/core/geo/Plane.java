@@ -16,10 +16,10 @@ public final class Plane {
   private Plane() {}
 
   /** Whether a box, or a polygon's bounding box, holds a point. */
+  @SuppressWarnings("ShortCircuitBoolean") // Branches on scattered points would be mispredicted.
   public static boolean boxHolds(Bytes box, Bytes point) {
     double x = get(point, 0);
     double y = get(point, 1);
-    // Branches on scattered points would be mispredicted.
     boolean across = get(box, 0) <= x & x <= get(box, 2);
     boolean along = get(box, 1) <= y & y <= get(box, 3);
     return across & along;
