@@ -84,7 +84,7 @@ final class BinaryFormatTest {
     "1007,000000000000000000000019,42804",
     "1007,0000000100000000000000177fffffff00000001,22P03",
     "1007,0000000200000000000000170000000100000001,0A000",
-    "600,00,0A000"
+    "718,00,0A000"
   })
   void refusesBadValues(int oid, String hex, String code) {
     assertThatThrownBy(() -> decoded(oid, hex))
