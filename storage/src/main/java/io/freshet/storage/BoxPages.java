@@ -6,7 +6,9 @@ import io.freshet.core.type.Bytes;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A packed rtree over a run of a segment's chunks. Its leaves are pages of rows that are near each
@@ -38,6 +40,30 @@ public final class BoxPages {
   public record Entries(Bytes frame, int size, int boundsBytes) {
     public Bytes bounds(int entry) {
       return frame.slice(entry * boundsBytes, (entry + 1) * boundsBytes);
+    }
+
+    /** One of the two or four numbers of an entry's bounds. */
+    public double coordinate(int entry, int index) {
+      return Double.longBitsToDouble(
+          Bytes.getLong(
+              frame.array(), frame.offset() + entry * boundsBytes + index * Double.BYTES));
+    }
+
+    /** Keeps those of the first so many of some entries that meet a box, and returns how many. */
+    public int keepMeeting(Box box, int[] chosen, int count) {
+      int upper = boundsBytes / Double.BYTES - 2;
+      int kept = 0;
+      for (int place = 0; place < count; place++) {
+        int entry = chosen[place];
+        chosen[kept] = entry;
+        // A branch here would often be guessed wrong.
+        kept +=
+            (coordinate(entry, 0) <= box.maxX() ? 1 : 0)
+                & (coordinate(entry, 1) <= box.maxY() ? 1 : 0)
+                & (coordinate(entry, upper) >= box.minX() ? 1 : 0)
+                & (coordinate(entry, upper + 1) >= box.minY() ? 1 : 0);
+      }
+      return kept;
     }
 
     public int row(int entry) {
@@ -141,15 +167,9 @@ public final class BoxPages {
     return columns.contains(column);
   }
 
-  public Entries entries(int page) {
-    return new Entries(
-        file.frame(positions[page], positions[page + 1]), size(page, page + 1), boundsBytes);
-  }
-
-  /** A column that it keeps, in the order of a page's entries. */
-  public Column column(int page, int column) {
-    int frame = (columns.indexOf(column) + 1) * pages + page;
-    return file.block(positions[frame], positions[frame + 1], size(page, page + 1));
+  /** For the pages from one up to another. */
+  public Reader reader(int from, int to) {
+    return new Reader(from, to);
   }
 
   private void walk(int from, int to, Visitor visitor) {
@@ -176,5 +196,38 @@ public final class BoxPages {
       System.arraycopy(numbers, 0, boxes, start(from, to), BOX_NUMBERS);
     }
     return box(from, to);
+  }
+
+  /** Reads consecutive pages, each column of them all at once when it is first asked for. */
+  public final class Reader {
+    private final int from;
+    private final int to;
+    private final List<@Nullable List<Bytes>> frames =
+        new ArrayList<>(Collections.nCopies(columns.size() + 1, null));
+
+    private Reader(int from, int to) {
+      this.from = from;
+      this.to = to;
+    }
+
+    public Entries entries(int page) {
+      return new Entries(frame(page, 0), size(page, page + 1), boundsBytes);
+    }
+
+    /** A column that the run keeps, in the order of a page's entries. */
+    public Column column(int page, int column) {
+      return ColumnCodec.decode(frame(page, columns.indexOf(column) + 1), size(page, page + 1));
+    }
+
+    private Bytes frame(int page, int section) {
+      List<Bytes> known = frames.get(section);
+      if (known == null) {
+        known =
+            file.frames(
+                Arrays.copyOfRange(positions, section * pages + from, section * pages + to + 1));
+        frames.set(section, known);
+      }
+      return known.get(page - from);
+    }
   }
 }

@@ -5,6 +5,7 @@ import io.freshet.core.type.Bytes;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -68,9 +69,9 @@ final class IndexFile {
     return form.cast(known);
   }
 
-  /** The frame between two positions. */
-  Bytes frame(long position, long end) {
-    return directory.read(name, file -> Bytes.of(file.readBetween(position, end).toArray()));
+  /** The frames between consecutive positions. */
+  List<Bytes> frames(long[] positions) {
+    return directory.read(name, file -> file.readEach(positions));
   }
 
   /** The column that is the frame between two positions. */

@@ -1,16 +1,9 @@
 package io.freshet.database.catalog;
 
 import io.freshet.core.column.Batch;
-import io.freshet.core.column.Column;
-import io.freshet.core.plan.Expr;
-import io.freshet.core.plan.Near;
 import io.freshet.core.plan.Plan;
-import io.freshet.core.plan.Tally;
-import io.freshet.core.type.Kind;
-import io.freshet.database.index.Area;
-import io.freshet.database.index.Grid;
+import io.freshet.database.index.PageQuery;
 import io.freshet.database.index.PageSearch;
-import io.freshet.database.index.Sought;
 import io.freshet.database.index.WeightedGeometries;
 import io.freshet.engine.Split;
 import io.freshet.engine.Splits;
@@ -39,49 +32,27 @@ final class RtreeSearch implements Splits {
   private static final int SCANNED_PER_VISITED = 2;
 
   private final Plan.Search search;
+  private final PageQuery query;
   private final Iterator<Stretch> stretches;
-  private final long fromOffset;
   private final @Nullable Predicate<Events> zones;
   private final Function<Found, Split> chunk;
-  private final Kind kind;
-  private final Area area;
-  private final @Nullable Grid grid;
-  private final List<Integer> columns;
   private Iterator<Split> splits = Collections.emptyIterator();
 
   /**
-   * @param values those of the search, as one row of columns
    * @param zones null if they rule out no chunk
    * @param chunk reads the scan's columns of a chunk's rows
    */
   RtreeSearch(
       Plan.Search search,
-      List<Column> values,
-      Expr key,
-      EventReader reader,
+      PageQuery query,
       Iterator<Stretch> stretches,
-      long fromOffset,
       @Nullable Predicate<Events> zones,
       Function<Found, Split> chunk) {
     this.search = search;
-    this.fromOffset = fromOffset;
+    this.query = query;
+    this.stretches = stretches;
     this.zones = zones;
     this.chunk = chunk;
-    Near near = search.near();
-    Sought sought = near == null ? null : Sought.of(near, values);
-    this.stretches = near != null && sought == null ? Collections.emptyIterator() : stretches;
-    area = sought == null ? Area.EVERYWHERE : Area.of(sought);
-    Tally tally = search.tally();
-    int first = search.bounds().size();
-    grid =
-        tally != null && tally.merges()
-            ? Grid.of(values.subList(first, first + tally.grid().size()))
-            : null;
-    kind = StreamRtree.boundsKind(key);
-    columns =
-        search.scan().columns().stream()
-            .map(place -> StreamRtree.inPages(place, key, reader))
-            .toList();
   }
 
   @Override
@@ -95,7 +66,8 @@ final class RtreeSearch implements Splits {
   private List<Split> search(Stretch run) {
     BoxPages pages = run.pages();
     boolean wantsNulls = search.near() == null;
-    if (pages == null || (wantsNulls && (grid == null || run.firstOffset() < fromOffset))) {
+    if (pages == null
+        || (wantsNulls && (!query.counts() || run.firstOffset() < query.fromOffset()))) {
       return scan(run);
     }
     long scanned =
@@ -105,12 +77,12 @@ final class RtreeSearch implements Splits {
     if (scanned == 0) {
       return List.of();
     }
-    PageSearch found = new PageSearch(run, fromOffset, kind, area, grid, columns);
+    PageSearch found = new PageSearch(run, query);
     int cost = 0;
     for (PageSearch.Visit visit : found.visits()) {
       cost += found.cost(visit);
     }
-    if (found.counts()) {
+    if (query.counts()) {
       List<Split> counted = inBatches(found);
       if (wantsNulls && pages.unbounded() > 0) {
         WeightedGeometries nulls = new WeightedGeometries();
@@ -125,7 +97,7 @@ final class RtreeSearch implements Splits {
     } else if (found.isCovered() && search.tally() != null) {
       return inBatches(found);
     } else if (found.isCovered() && cost <= MOST_SORTED_ROWS) {
-      return List.of(new Split(cost, () -> found.read(found.visits(), search.types(), true)));
+      return List.of(new Split(cost, found::readInOrder));
     }
     return Found.among(run.events().get(), found.places()).stream()
         .filter(some -> zones == null || zones.test(some.events()))
@@ -142,7 +114,7 @@ final class RtreeSearch implements Splits {
         cost += found.cost(visits.get(end++));
       }
       List<PageSearch.Visit> some = visits.subList(start, end);
-      batches.add(new Split(cost, () -> found.read(some, search.types(), false)));
+      batches.add(new Split(cost, () -> found.read(some)));
     }
     return batches;
   }
@@ -153,6 +125,8 @@ final class RtreeSearch implements Splits {
 
   private Stream<Events> allowed(Stretch run) {
     return run.events().get().stream()
-        .filter(events -> events.endOffset() > fromOffset && (zones == null || zones.test(events)));
+        .filter(
+            events ->
+                events.endOffset() > query.fromOffset() && (zones == null || zones.test(events)));
   }
 }

@@ -16,6 +16,7 @@ import io.freshet.core.plan.Constants;
 import io.freshet.core.plan.Expr;
 import io.freshet.core.plan.Plan;
 import io.freshet.database.index.Sought;
+import io.freshet.database.index.PageQuery;
 import io.freshet.database.table.RowRules;
 import io.freshet.engine.Cursor;
 import io.freshet.engine.Split;
@@ -168,15 +169,15 @@ public final class StoredStream extends Stored implements Writable, Declared {
         search.bounds().stream().skip(first).map(bound -> bound.moved(-keys)).toList();
     List<Column> zoneValues = values.subList(first, values.size());
     if (index.kind() == IndexKind.RTREE) {
-      return new RtreeSearch(
-          search,
-          values,
-          index.keys().get(0),
-          reader,
-          snapshot.stretches(fromOffset, index.id()),
-          fromOffset,
-          zoneBounds.isEmpty() ? null : some -> reader.mayMatch(some, zoneBounds, zoneValues),
-          some -> split(some, fromOffset, search.scan()));
+      PageQuery query = StreamRtree.query(search, values, index.keys().get(0), reader, fromOffset);
+      return query == null
+          ? Splits.of(List.of())
+          : new RtreeSearch(
+              search,
+              query,
+              snapshot.stretches(fromOffset, index.id()),
+              zoneBounds.isEmpty() ? null : some -> reader.mayMatch(some, zoneBounds, zoneValues),
+              some -> split(some, fromOffset, search.scan()));
     }
     Iterator<Found> found = ((StreamIndex) indexer).search(snapshot, fromOffset, search, values);
     return () -> {

@@ -6,10 +6,17 @@ import io.freshet.core.column.BytesColumn;
 import io.freshet.core.column.BytesColumnBuilder;
 import io.freshet.core.column.Column;
 import io.freshet.core.geo.Box;
+import io.freshet.core.plan.Bound;
 import io.freshet.core.plan.Expr;
+import io.freshet.core.plan.Near;
+import io.freshet.core.plan.Plan;
+import io.freshet.core.plan.Tally;
 import io.freshet.core.type.Kind;
 import io.freshet.database.index.Area;
 import io.freshet.database.index.PageSearch;
+import io.freshet.database.index.Grid;
+import io.freshet.database.index.PageQuery;
+import io.freshet.database.index.Sieve;
 import io.freshet.database.index.Sought;
 import io.freshet.engine.expression.RowFailures;
 import io.freshet.storage.Events;
@@ -19,6 +26,7 @@ import io.freshet.storage.Stretch;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -36,26 +44,56 @@ final class StreamRtree implements Indexer.Boxes {
     this.reader = reader;
   }
 
-  static Kind boundsKind(Expr key) {
-    return key.type().kind() == Kind.POINT ? Kind.POINT : Kind.BOX;
+  /**
+   * What a search asks of the pages, given its values as one row of columns. Null if it allows no
+   * row.
+   */
+  static @Nullable PageQuery query(
+      Plan.Search search, List<Column> values, Expr key, EventReader reader, long fromOffset) {
+    Near near = search.near();
+    Sought sought = near == null ? null : Sought.of(near, values);
+    if (near != null && sought == null) {
+      return null;
+    }
+    int bounds = search.bounds().size();
+    List<Sieve> sieves = new ArrayList<>();
+    for (int place = 0; place < bounds; place++) {
+      Bound bound = search.bounds().get(place).moved(-1);
+      if (Sieve.takes(bound.value().type(), values.get(place))) {
+        sieves.add(
+            new Sieve(inPages(bound.column(), key, reader), bound.comparison(), values.get(place)));
+      }
+    }
+    List<Integer> columns = new ArrayList<>(search.scan().columns());
+    columns.replaceAll(place -> inPages(place, key, reader));
+    Tally tally = search.tally();
+    return new PageQuery(
+        fromOffset,
+        sought == null ? Area.EVERYWHERE : Area.of(sought),
+        sieves,
+        tally != null && tally.merges()
+            ? Grid.of(values.subList(bounds, bounds + tally.grid().size()))
+            : null,
+        columns,
+        search.types());
   }
 
-  /** What {@link PageSearch} calls a column of the stream. */
-  static int inPages(int place, Expr key, EventReader reader) {
+  /** What {@link PageQuery} calls a column of the stream. */
+  private static int inPages(int place, Expr key, EventReader reader) {
     if (place == key.bareColumn() && key.type().kind() != Kind.POLYGON) {
-      return PageSearch.BOUNDS;
+      return PageQuery.BOUNDS;
     }
     int time = reader.definition().hiddenStart() + 1;
     Integer eventTime = reader.definition().eventTime();
     if (place == time && eventTime != null && eventTime < time - 1) {
       return eventTime;
     }
-    return place == time + 1 ? PageSearch.OFFSETS : place;
+    return place == time + 1 ? PageQuery.OFFSETS : place;
   }
 
   @Override
   public Kind kind() {
-    return boundsKind(key);
+    return key.type().kind() == Kind.POINT ? Kind.POINT : Kind.BOX;
   }
 
   @Override

@@ -5,6 +5,7 @@ import io.freshet.core.geo.Sphere;
 import io.freshet.core.plan.Proximity;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Boxes that do not meet each other, one of which meets the bounds of all that a search wants. */
 public record Area(List<Box> boxes) {
@@ -27,21 +28,15 @@ public record Area(List<Box> boxes) {
     return new Area(boxes);
   }
 
-  public boolean meets(Box bounds) {
-    for (int box = 0; box < boxes.size(); box++) {
-      if (boxes.get(box).meets(bounds)) {
-        return true;
+  /** A box around those of its boxes that meet some bounds, or null if none does. */
+  @Nullable Box within(Box bounds) {
+    Box met = null;
+    for (int place = 0; place < boxes.size(); place++) {
+      Box box = boxes.get(place);
+      if (box.meets(bounds)) {
+        met = met == null ? box : met.union(box);
       }
     }
-    return false;
-  }
-
-  public boolean covers(Box bounds) {
-    for (int box = 0; box < boxes.size(); box++) {
-      if (boxes.get(box).covers(bounds)) {
-        return true;
-      }
-    }
-    return false;
+    return met;
   }
 }

@@ -8,209 +8,232 @@ import io.freshet.core.column.Column;
 import io.freshet.core.column.ColumnBuilder;
 import io.freshet.core.column.LongColumnBuilder;
 import io.freshet.core.geo.Box;
-import io.freshet.core.geo.Coordinates;
-import io.freshet.core.geo.Point;
 import io.freshet.core.type.Bytes;
-import io.freshet.core.type.Kind;
-import io.freshet.core.type.Type;
 import io.freshet.storage.BoxPages;
 import io.freshet.storage.Stretch;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 
 /**
  * A search of one run of a stream's rtree. It finds its pages at once, and reads them on any
  * thread.
  */
 public final class PageSearch {
-  /** The column that the bounds are. */
-  public static final int BOUNDS = -1;
-
-  /** The column of the events' offsets. */
-  public static final int OFFSETS = -2;
-
-  /** A page that reaches into more cells gives its points one by one. */
-  private static final int MOST_CELLS = 1024;
+  private static final int MOST_PAGES_AT_ONCE = 16;
 
   /**
    * Pages that a search wants.
    *
-   * @param to more than one past the first only if they are alike, and nothing else is read
-   * @param areAlike whether any point of the box can stand for all of theirs
+   * @param sought a box around all of the area that meets their bounds
+   * @param to more than one past the first only if they are alike, and are only counted
+   * @param areAlike whether any point in the bounds can stand for all of theirs
    */
-  public record Visit(Box bounds, int from, int to, boolean areAlike) {}
+  public record Visit(Box bounds, Box sought, int from, int to, boolean areAlike) {}
+
+  /** The rows of a page that a search wants, which are the first so many of some entries. */
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Chosen(Visit visit, BoxPages.Reader reader, int[] entries, int count) {
+    BoxPages.Entries page() {
+      return reader.entries(visit.from);
+    }
+  }
 
   private final BoxPages pages;
+  private final PageQuery query;
   private final long firstOffset;
   private final int firstRow;
-  private final Kind kind;
-  private final Area area;
-  private final @Nullable Grid grid;
-  private final List<Integer> columns;
   private final List<Visit> visits = new ArrayList<>();
 
-  /**
-   * @param fromOffset earlier events are left out
-   * @param kind of the bounds
-   * @param grid null unless points may be merged
-   */
-  public PageSearch(
-      Stretch run,
-      long fromOffset,
-      Kind kind,
-      Area area,
-      @Nullable Grid grid,
-      List<Integer> columns) {
+  public PageSearch(Stretch run, PageQuery query) {
+    this.query = query;
     pages = requireNonNull(run.pages());
     firstOffset = run.firstOffset();
-    firstRow = (int) Math.max(0, fromOffset - firstOffset);
-    this.kind = kind;
-    this.area = area;
-    this.grid = grid;
-    this.columns = columns;
-    boolean counts = counts();
-    pages.walk(
-        (bounds, from, to) -> {
-          if (!area.meets(bounds)) {
-            return false;
-          }
-          boolean isPage = to - from == 1;
-          boolean areAlike =
-              (isPage || counts)
-                  && grid != null
-                  && firstRow == 0
-                  && area.covers(bounds)
-                  && grid.holds(bounds);
-          if (isPage || areAlike) {
-            visits.add(new Visit(bounds, from, to, areAlike));
-          }
-          return !areAlike;
-        });
+    firstRow = (int) Math.max(0, query.fromOffset() - firstOffset);
+    pages.walk(this::visit);
   }
 
   public List<Visit> visits() {
     return visits;
   }
 
-  /** Whether it gives weighted points. */
-  public boolean counts() {
-    return grid != null && columns.equals(List.of(BOUNDS));
-  }
-
   /** Whether the pages have every column. */
   public boolean isCovered() {
-    return columns.stream().allMatch(column -> column < 0 || pages.keeps(column));
+    for (int column : query.columns()) {
+      if (column >= 0 && !pages.keeps(column)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** How many rows a visit looks at. */
   public int cost(Visit visit) {
-    return visit.areAlike && counts() ? 1 : pages.size(visit.from, visit.to);
+    return isCounted(visit) ? 1 : pages.size(visit.from, visit.to);
   }
 
-  /** The places in the run of the rows whose bounds meet the area, in order. */
+  /** The places in the run of at least the rows that are wanted, in order. */
   public long[] places() {
     LongArrayList places = new LongArrayList();
-    for (Visit visit : visits) {
-      BoxPages.Entries entries = pages.entries(visit.from);
-      choose(entries).forEach((int entry) -> places.add(entries.row(entry)));
-    }
+    choose(
+        visits,
+        chosen -> {
+          BoxPages.Entries page = chosen.page();
+          for (int place = 0; place < chosen.count; place++) {
+            places.add(page.row(chosen.entries[place]));
+          }
+        });
     places.sort(null);
     return places.toLongArray();
   }
 
-  /** The rows of some visits whose bounds meet the area. It must be covered. */
-  public Batch read(List<Visit> some, List<Type> types, boolean inOrder) {
-    if (counts()) {
-      return count(some, requireNonNull(grid));
+  /** At least the wanted rows of some visits, in any order. It must be covered. */
+  public Batch read(List<Visit> some) {
+    if (!query.counts()) {
+      return rows(some, chosen -> {});
     }
-    List<ColumnBuilder> built = types.stream().map(type -> ColumnBuilder.of(type, 16)).toList();
-    LongArrayList order = new LongArrayList();
+    WeightedGeometries points = new WeightedGeometries();
+    List<Visit> mixed = new ArrayList<>();
     for (Visit visit : some) {
-      BoxPages.Entries entries = pages.entries(visit.from);
-      IntArrayList chosen = choose(entries);
-      for (int column = 0; column < columns.size() && !chosen.isEmpty(); column++) {
-        append(built.get(column), columns.get(column), visit.from, entries, chosen);
+      if (visit.areAlike) {
+        points.add(visit.bounds.lowerLeft(), pages.size(visit.from, visit.to));
+      } else {
+        mixed.add(visit);
       }
-      chosen.forEach(
-          (int entry) -> order.add((long) entries.row(entry) << Integer.SIZE | order.size()));
     }
-    Batch batch = new Batch(built.stream().map(ColumnBuilder::build).toList(), order.size());
-    if (!inOrder) {
-      return batch;
-    }
-    order.sort(null);
+    Grid grid = requireNonNull(query.grid());
+    choose(
+        mixed,
+        chosen ->
+            grid.count(chosen.visit.bounds, chosen.page(), chosen.entries, chosen.count, points));
+    return points.build();
+  }
+
+  /** The same for all visits, in the stream's order. */
+  public Batch readInOrder() {
+    LongArrayList order = new LongArrayList();
+    Batch batch =
+        rows(
+            visits,
+            chosen -> {
+              BoxPages.Entries page = chosen.page();
+              for (int place = 0; place < chosen.count; place++) {
+                order.add((long) page.row(chosen.entries[place]) << Integer.SIZE | order.size());
+              }
+            });
+    Arrays.sort(order.elements(), 0, order.size());
     int[] rows = new int[order.size()];
     Arrays.setAll(rows, row -> (int) order.getLong(row));
     return batch.select(rows, rows.length);
   }
 
-  private void append(
-      ColumnBuilder to, int column, int page, BoxPages.Entries entries, IntArrayList chosen) {
-    if (column == BOUNDS) {
-      chosen.forEach((int entry) -> ((BytesColumnBuilder) to).append(entries.bounds(entry)));
-    } else if (column == OFFSETS) {
-      chosen.forEach(
-          (int entry) -> ((LongColumnBuilder) to).append(firstOffset + entries.row(entry)));
+  private boolean visit(Box bounds, int from, int to) {
+    Box sought = query.area().within(bounds);
+    if (sought == null) {
+      return false;
+    }
+    Grid grid = query.grid();
+    boolean isPage = to - from == 1;
+    boolean areAlike =
+        grid != null
+            && firstRow == 0
+            && (isPage || query.counts())
+            && sought.covers(bounds)
+            && grid.holds(bounds);
+    if (isPage || areAlike) {
+      visits.add(new Visit(bounds, sought, from, to, areAlike));
+    }
+    return !areAlike;
+  }
+
+  private boolean isCounted(Visit visit) {
+    return visit.areAlike && query.counts();
+  }
+
+  private Batch rows(List<Visit> some, Consumer<Chosen> then) {
+    List<ColumnBuilder> builders = new ArrayList<>();
+    query.types().forEach(type -> builders.add(ColumnBuilder.of(type, 16)));
+    choose(
+        some,
+        chosen -> {
+          for (int column = 0; column < builders.size(); column++) {
+            append(builders.get(column), query.columns().get(column), chosen);
+          }
+          then.accept(chosen);
+        });
+    List<Column> columns = new ArrayList<>();
+    builders.forEach(builder -> columns.add(builder.build()));
+    return new Batch(columns, columns.get(0).size());
+  }
+
+  private void append(ColumnBuilder to, int column, Chosen chosen) {
+    if (column >= 0) {
+      Column values = chosen.reader.column(chosen.visit.from, column);
+      for (int place = 0; place < chosen.count; place++) {
+        to.append(values, chosen.entries[place]);
+      }
+    } else if (column == PageQuery.BOUNDS && chosen.visit.areAlike) {
+      Bytes point = chosen.visit.bounds.lowerLeft().encode();
+      for (int place = 0; place < chosen.count; place++) {
+        ((BytesColumnBuilder) to).append(point);
+      }
     } else {
-      Column values = pages.column(page, column);
-      chosen.forEach((int entry) -> to.append(values, entry));
+      BoxPages.Entries page = chosen.page();
+      for (int place = 0; place < chosen.count; place++) {
+        if (to instanceof BytesColumnBuilder bounds) {
+          bounds.append(page.bounds(chosen.entries[place]));
+        } else {
+          ((LongColumnBuilder) to).append(firstOffset + page.row(chosen.entries[place]));
+        }
+      }
     }
   }
 
-  private IntArrayList choose(BoxPages.Entries entries) {
-    IntArrayList chosen = new IntArrayList(entries.size());
-    for (int entry = 0; entry < entries.size(); entry++) {
-      if (area.meets(Box.around(kind, entries.bounds(entry))) && entries.row(entry) >= firstRow) {
-        chosen.add(entry);
+  /**
+   * Hands over each of some single pages that has wanted rows. Consecutive ones are read together.
+   */
+  private void choose(List<Visit> some, Consumer<Chosen> take) {
+    int[] entries = new int[pages.size(0, 1)];
+    for (int start = 0, end = 1; start < some.size(); start = end++) {
+      while (end < some.size()
+          && end - start < MOST_PAGES_AT_ONCE
+          && some.get(end).from == some.get(end - 1).to) {
+        end++;
+      }
+      BoxPages.Reader reader = pages.reader(some.get(start).from, some.get(end - 1).to);
+      for (int visit = start; visit < end; visit++) {
+        int count = choose(some.get(visit), reader, entries);
+        if (count > 0) {
+          take.accept(new Chosen(some.get(visit), reader, entries, count));
+        }
       }
     }
-    return chosen;
   }
 
-  private Batch count(List<Visit> some, Grid cells) {
-    WeightedGeometries points = new WeightedGeometries();
-    for (Visit visit : some) {
-      if (visit.areAlike) {
-        points.add(visit.bounds.lowerLeft(), pages.size(visit.from, visit.to));
-      } else {
-        count(visit, cells, points);
+  private int choose(Visit visit, BoxPages.Reader reader, int[] entries) {
+    int count = pages.size(visit.from, visit.to);
+    for (int entry = 0; entry < count; entry++) {
+      entries[entry] = entry;
+    }
+    if (firstRow > 0) {
+      BoxPages.Entries page = reader.entries(visit.from);
+      int size = count;
+      count = 0;
+      for (int entry = 0; entry < size; entry++) {
+        entries[count] = entry;
+        count += page.row(entry) >= firstRow ? 1 : 0;
       }
     }
-    return points.build();
-  }
-
-  /** Gives one point of a page for each cell. */
-  private void count(Visit visit, Grid cells, WeightedGeometries points) {
-    BoxPages.Entries entries = pages.entries(visit.from);
-    IntArrayList chosen = choose(entries);
-    double left = cells.column(visit.bounds.minX());
-    double bottom = cells.row(visit.bounds.minY());
-    double width = cells.column(visit.bounds.maxX()) - left + 1;
-    double size = width * (cells.row(visit.bounds.maxY()) - bottom + 1);
-    if (!(size <= MOST_CELLS)) {
-      chosen.forEach((int entry) -> points.add(Point.decode(entries.bounds(entry)), 1));
-      return;
+    if (!visit.sought.covers(visit.bounds)) {
+      count = reader.entries(visit.from).keepMeeting(visit.sought, entries, count);
     }
-    int[] counts = new int[(int) size];
-    int[] examples = new int[counts.length];
-    for (int place = 0; place < chosen.size(); place++) {
-      int entry = chosen.getInt(place);
-      Bytes point = entries.bounds(entry);
-      int cell =
-          (int)
-              ((cells.row(Coordinates.get(point, 1)) - bottom) * width
-                  + (cells.column(Coordinates.get(point, 0)) - left));
-      counts[cell]++;
-      examples[cell] = entry;
-    }
-    for (int cell = 0; cell < counts.length; cell++) {
-      if (counts[cell] > 0) {
-        points.add(Point.decode(entries.bounds(examples[cell])), counts[cell]);
+    for (Sieve sieve : query.sieves()) {
+      if (count > 0 && pages.keeps(sieve.column())) {
+        count = sieve.keep(reader.column(visit.from, sieve.column()), entries, count);
       }
     }
+    return count;
   }
 }

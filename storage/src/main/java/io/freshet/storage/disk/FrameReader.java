@@ -6,6 +6,7 @@ import io.freshet.core.type.Bytes;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -58,19 +59,29 @@ public final class FrameReader implements Closeable {
 
   /** The payload of the frame between two positions, in one read. It is valid until the next. */
   public Bytes readBetween(long position, long end) throws IOException {
-    if (end > size || end - position <= Frames.HEADER_BYTES) {
-      throw damaged(position);
-    }
-    int length = Math.toIntExact(end - position);
+    int length = lengthBetween(position, end);
     byte[] bytes = length <= buffer.length ? buffer : new byte[length];
     buffer = length <= MOST_KEPT_BYTES ? bytes : buffer;
     ByteBuffer frame = ByteBuffer.wrap(bytes, 0, length);
     file.read(position, frame);
-    Bytes payload = new Bytes(bytes, Frames.HEADER_BYTES, length - Frames.HEADER_BYTES);
-    if (!isHeader(frame, 0, position) || Frames.checksum(payload) != frame.getInt(Integer.BYTES)) {
-      throw damaged(position);
+    return payload(frame, 0, length, position);
+  }
+
+  /** The payloads of the frames between consecutive positions, in one read. */
+  public List<Bytes> readEach(long[] positions) throws IOException {
+    long start = positions[0];
+    ByteBuffer frames = bytes(start, lengthBetween(start, positions[positions.length - 1]));
+    List<Bytes> payloads = new ArrayList<>(positions.length - 1);
+    for (int frame = 0; frame < positions.length - 1; frame++) {
+      long position = positions[frame];
+      payloads.add(
+          payload(
+              frames,
+              (int) (position - start),
+              lengthBetween(position, positions[frame + 1]),
+              position));
     }
-    return payload;
+    return payloads;
   }
 
   /**
@@ -92,6 +103,24 @@ public final class FrameReader implements Closeable {
   @Override
   public void close() throws IOException {
     file.close();
+  }
+
+  private int lengthBetween(long position, long end) {
+    if (end > size || end - position <= Frames.HEADER_BYTES) {
+      throw damaged(position);
+    }
+    return Math.toIntExact(end - position);
+  }
+
+  /** Checks the frame at an index of some bytes, which is from a position of the file. */
+  private Bytes payload(ByteBuffer bytes, int index, int length, long position) {
+    Bytes payload =
+        new Bytes(bytes.array(), index + Frames.HEADER_BYTES, length - Frames.HEADER_BYTES);
+    if (!isHeader(bytes, index, position)
+        || Frames.checksum(payload) != bytes.getInt(index + Integer.BYTES)) {
+      throw damaged(position);
+    }
+    return payload;
   }
 
   private void checkFileHeader() throws IOException {
