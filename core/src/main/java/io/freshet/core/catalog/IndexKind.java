@@ -20,7 +20,7 @@ public enum IndexKind {
     Kind kind = key.kind();
     return switch (this) {
       case BTREE -> true;
-      case RTREE -> kind == Kind.POINT || kind == Kind.BOX || kind == Kind.POLYGON;
+      case RTREE -> kind.isGeometric();
       case KEYWORD -> kind.isText() || kind == Kind.ARRAY;
       case NGRAM -> kind.isText();
     };

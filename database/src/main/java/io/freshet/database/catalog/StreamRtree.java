@@ -13,9 +13,9 @@ import io.freshet.core.plan.Plan;
 import io.freshet.core.plan.Tally;
 import io.freshet.core.type.Kind;
 import io.freshet.database.index.Area;
-import io.freshet.database.index.PageSearch;
 import io.freshet.database.index.Grid;
 import io.freshet.database.index.PageQuery;
+import io.freshet.database.index.PageSearch;
 import io.freshet.database.index.Sieve;
 import io.freshet.database.index.Sought;
 import io.freshet.engine.expression.RowFailures;
@@ -26,7 +26,6 @@ import io.freshet.storage.Stretch;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -150,7 +149,10 @@ final class StreamRtree implements Indexer.Boxes {
     long affordable =
         run.pages() == null ? -1 : Math.max(Batch.TARGET_ROWS, run.endOffset() - run.firstOffset());
     for (int area = 0; area < areas.size() && affordable >= 0; area++) {
-      PageSearch search = new PageSearch(run, fromOffset, kind(), areas.get(area), null, List.of());
+      PageSearch search =
+          new PageSearch(
+              run,
+              new PageQuery(fromOffset, areas.get(area), List.of(), null, List.of(), List.of()));
       affordable -= search.visits().stream().mapToLong(search::cost).sum();
       searches.add(search);
     }

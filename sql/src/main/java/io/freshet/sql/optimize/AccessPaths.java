@@ -107,6 +107,7 @@ final class AccessPaths {
 
   private void addNears(Expr conjunct, boolean guarded) {
     NearIndexes.asked(conjunct.move(scan.columns()::get))
+        .filter(near -> !Restriction.isFixed(near.indexed()))
         .filter(near -> canCompute(List.of(near.sought(), near.proximity().limit()), guarded))
         .forEach(nears::add);
   }
