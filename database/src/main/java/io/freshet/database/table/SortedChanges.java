@@ -3,39 +3,22 @@ package io.freshet.database.table;
 import io.freshet.core.type.Bytes;
 import io.freshet.storage.table.KeyBuilder;
 import io.freshet.storage.table.Rocks;
+import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Hands changes to the store in the order of their keys, in which it takes them much faster. */
+/**
+ * Hands changes to the store nearly in the order of their keys, in which it takes them much faster.
+ * The sixteen bytes after a key's space decide.
+ */
 final class SortedChanges {
   private static final int MOST_HELD = 1 << 18;
 
-  /** The eight bytes after the key's space decide most comparisons. */
-  private static final class Change implements Comparable<Change> {
-    private final byte[] key;
-    private final byte @Nullable [] value;
-    private final long head;
-
-    Change(byte[] key, byte @Nullable [] value) {
-      this.key = key;
-      this.value = value;
-      int end = Math.min(key.length, KeyBuilder.SPACE_BYTES + Long.BYTES);
-      head = Long.reverseBytes(Bytes.of(key).slice(KeyBuilder.SPACE_BYTES, end).word(0));
-    }
-
-    @Override
-    public int compareTo(Change other) {
-      return head != other.head
-          ? Long.compareUnsigned(head, other.head)
-          : Arrays.compareUnsigned(key, other.key);
-    }
-  }
-
   private final Rocks.Changes store;
-  private final List<Change> held = new ArrayList<>();
+  private final List<byte[]> keys = new ArrayList<>();
+  private final List<byte @Nullable []> values = new ArrayList<>();
 
   /** For the keys of one space. */
   SortedChanges(Rocks.Changes store) {
@@ -44,15 +27,32 @@ final class SortedChanges {
 
   /** No value removes the key. The changes of one key stay in their order. */
   void set(byte[] key, byte @Nullable [] value) {
-    held.add(new Change(key, value));
-    if (held.size() == MOST_HELD) {
+    keys.add(key);
+    values.add(value);
+    if (keys.size() == MOST_HELD) {
       flush();
     }
   }
 
   void flush() {
-    held.sort(Comparator.naturalOrder());
-    held.forEach(change -> store.set(change.key, change.value));
-    held.clear();
+    int[] order = new int[keys.size()];
+    Arrays.setAll(order, change -> change);
+    LongArrays.radixSortIndirect(order, words(0), words(1), true);
+    for (int change : order) {
+      store.set(keys.get(change), values.get(change));
+    }
+    keys.clear();
+    values.clear();
+  }
+
+  private long[] words(int index) {
+    long[] words = new long[keys.size()];
+    for (int change = 0; change < words.length; change++) {
+      byte[] key = keys.get(change);
+      int end = Math.min(key.length, KeyBuilder.SPACE_BYTES + 2 * Long.BYTES);
+      long word = Bytes.of(key).slice(KeyBuilder.SPACE_BYTES, end).word(index);
+      words[change] = Long.reverseBytes(word) ^ Long.MIN_VALUE;
+    }
+    return words;
   }
 }
