@@ -53,7 +53,7 @@ SELECT similarity_jaccard('Big data', 'data, BIG and small'), similarity_jaccard
 -- ~= follows the settings.
 SELECT current_setting('simfunction'), setting FROM pg_settings WHERE name = 'simthreshold';
 > jaccard | 0.8
-SELECT 'a b c d' ~= 'a b c d e', ARRAY[1, 2, 3] ~= ARRAY[1, 2, 3, 4];
+SELECT 'a b c d'::char(9) ~= 'a b c d e', ARRAY[1, 2, 3] ~= ARRAY[1, 2, 3, 4];
 > t | f
 PREPARE alike AS SELECT id FROM pairs WHERE a ~= b;
 EXECUTE alike;

@@ -19,15 +19,18 @@ final class IndexWriter {
 
   private static final int PAGE_ENTRIES = 512;
 
-  /** The key's first eight bytes, as a number, decide most comparisons. */
-  private record Entry(long head, Bytes key, long row) implements Comparable<Entry> {
+  /** The key's first sixteen bytes, as two numbers, decide most comparisons. */
+  private record Entry(long head, long next, Bytes key, long row) implements Comparable<Entry> {
     Entry(Bytes key, long row) {
-      this(Long.reverseBytes(key.slice(0, Math.min(key.length(), Long.BYTES)).word(0)), key, row);
+      this(key.orderedWord(0), key.orderedWord(1), key, row);
     }
 
     @Override
     public int compareTo(Entry other) {
-      return head != other.head ? Long.compareUnsigned(head, other.head) : key.compareTo(other.key);
+      if (head != other.head) {
+        return Long.compare(head, other.head);
+      }
+      return next != other.next ? Long.compare(next, other.next) : key.compareTo(other.key);
     }
   }
 

@@ -4,6 +4,8 @@ import io.freshet.core.SqlState;
 import io.freshet.core.type.Bytes;
 import io.freshet.core.type.Elements;
 import io.freshet.core.type.Ordering;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Measures how alike two texts, or two arrays, are. */
@@ -58,32 +60,15 @@ public final class SimilarityFunctions {
   }
 
   private static int overlap(Bytes array, int size, Bytes other) {
-    @Nullable Bytes[] elements = new Bytes[Integer.highestOneBit(size + 1) * 4];
-    int[] counts = new int[elements.length + 1];
+    Map<@Nullable Bytes, int[]> counts = new HashMap<>(2 * Math.min(size, 1024));
     for (Elements each = new Elements(array); each.next(); ) {
-      Bytes element = each.current();
-      int slot = slot(elements, element);
-      if (element != null) {
-        elements[slot] = element;
-      }
-      counts[slot]++;
+      counts.computeIfAbsent(each.current(), element -> new int[1])[0]++;
     }
     int overlap = 0;
     for (Elements each = new Elements(other); each.next(); ) {
-      overlap += counts[slot(elements, each.current())]-- > 0 ? 1 : 0;
+      int[] count = counts.get(each.current());
+      overlap += count != null && count[0]-- > 0 ? 1 : 0;
     }
     return overlap;
-  }
-
-  /** Where a hash table has an element, or would; that of NULL is past its end. */
-  private static int slot(@Nullable Bytes[] elements, @Nullable Bytes element) {
-    if (element == null) {
-      return elements.length;
-    }
-    int slot = element.hashCode() & (elements.length - 1);
-    while (elements[slot] != null && !element.equals(elements[slot])) {
-      slot = (slot + 1) & (elements.length - 1);
-    }
-    return slot;
   }
 }

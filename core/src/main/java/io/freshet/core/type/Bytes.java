@@ -85,6 +85,11 @@ public final class Bytes implements Comparable<Bytes> {
     return bits & MASKS[2 * length + index];
   }
 
+  /** The first or the second eight bytes of any run, as a signed number that is in their order. */
+  public long orderedWord(int index) {
+    return Long.reverseBytes(slice(0, Math.min(length, SHORT_BYTES)).word(index)) ^ Long.MIN_VALUE;
+  }
+
   /** The same bytes, in an array that is long enough for whole words to be read. */
   public Bytes padded() {
     return isShort()

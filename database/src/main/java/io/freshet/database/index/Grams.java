@@ -3,7 +3,6 @@ package io.freshet.database.index;
 import io.freshet.core.function.Letters;
 import io.freshet.core.function.StringFunctions;
 import io.freshet.core.type.Bytes;
-import it.unimi.dsi.fastutil.HashCommon;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -104,7 +103,7 @@ final class Grams {
     for (int end = 0; end < length(); end++) {
       gram = (gram << 21 | letters.at(end)) & Long.MAX_VALUE;
       if (end >= SIGNED_SIZE - 1) {
-        long bit = HashCommon.mix(gram) >>> 57;
+        long bit = (gram * 0x9e3779b97f4a7c15L) >>> 57;
         low |= (~bit >>> 6 & 1) << bit;
         high |= (bit >>> 6) << bit;
       }

@@ -49,9 +49,7 @@ final class SortedChanges {
     long[] words = new long[keys.size()];
     for (int change = 0; change < words.length; change++) {
       byte[] key = keys.get(change);
-      int end = Math.min(key.length, KeyBuilder.SPACE_BYTES + 2 * Long.BYTES);
-      long word = Bytes.of(key).slice(KeyBuilder.SPACE_BYTES, end).word(index);
-      words[change] = Long.reverseBytes(word) ^ Long.MIN_VALUE;
+      words[change] = Bytes.of(key).slice(KeyBuilder.SPACE_BYTES, key.length).orderedWord(index);
     }
     return words;
   }

@@ -90,7 +90,8 @@ final class SimilarityBinder {
 
   private static boolean isText(Operand operand) {
     Type type = operand.type();
-    return type != null && type.kind().isText();
+    return type != null
+        && (type.kind().isText() || type.kind() == Kind.BPCHAR || type.kind() == Kind.NAME);
   }
 
   private static boolean isArray(Operand operand) {

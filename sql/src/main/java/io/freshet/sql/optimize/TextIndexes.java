@@ -38,7 +38,7 @@ final class TextIndexes {
                   operands.get(2),
                   call("array_construct(anyelement...)", operands.get(1), operands.get(2).type()))
               : null;
-      case "~~(text, text)", "~~(bpchar, text)" -> like(operands.get(0), operands.get(1));
+      case "~~(text, text)" -> like(operands.get(0), operands.get(1));
       case "~~*(text, text)" ->
           like(call(LOWER, operands.get(0), Type.TEXT), call(LOWER, operands.get(1), Type.TEXT));
       default -> null;
