@@ -152,8 +152,8 @@ final class EditDistance {
       long rises = -1;
       long falls = 0;
       for (int column = 0; column < steps.length; column++) {
-        long fellAbove = steps[column] >>> 31;
-        long roseAbove = -steps[column] >>> 31;
+        int fellAbove = steps[column] >>> 31;
+        int roseAbove = -steps[column] >>> 31;
         long equal = places.of(text.at(column));
         long vertical = equal | falls;
         equal |= fellAbove;

@@ -10,7 +10,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 final class EditDistanceTest {
-  private static final Runnable NEVER = () -> {};
   private static final List<String> ALPHABETS = List.of("ab", "abcdefgh", "aéè😀😁\u0161ÿ");
 
   private final Random random = new Random(7);
@@ -24,11 +23,11 @@ final class EditDistanceTest {
       int limit = random.nextInt(round % 7 == 0 ? 400 : 7);
       int[] whole = lastRow(left, right, 1);
       int distance = whole[right.length];
-      assertThat(SimilarityFunctions.editDistance(NEVER, bytes(left), bytes(right)))
+      assertThat(SimilarityFunctions.editDistance(() -> {}, bytes(left), bytes(right)))
           .isEqualTo(distance);
-      assertThat(SimilarityFunctions.editDistanceUpTo(NEVER, bytes(left), bytes(right), limit))
+      assertThat(SimilarityFunctions.editDistanceUpTo(() -> {}, bytes(left), bytes(right), limit))
           .isEqualTo(Math.min(distance, limit + 1));
-      assertThat(SimilarityFunctions.contains(NEVER, bytes(right), bytes(left), limit))
+      assertThat(SimilarityFunctions.contains(() -> {}, bytes(right), bytes(left), limit))
           .isEqualTo(Arrays.stream(lastRow(left, right, 0)).anyMatch(cell -> cell <= limit));
     }
   }

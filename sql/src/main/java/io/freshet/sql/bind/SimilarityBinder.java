@@ -11,7 +11,7 @@ import io.freshet.core.type.Kind;
 import io.freshet.core.type.Type;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.LongUnaryOperator;
+import java.util.function.LongConsumer;
 
 /** The operator {@code ~=}, and what the similarity functions ask of the binder. */
 final class SimilarityBinder {
@@ -70,7 +70,7 @@ final class SimilarityBinder {
 
   /** Refuses a constant that would fail every row. */
   static void checkConstant(String function, Expr.Call call, int position) {
-    LongUnaryOperator check =
+    LongConsumer check =
         switch (function) {
           case "levenshtein_less_equal", "edit_distance_contains" ->
               SimilarityFunctions::checkEdits;
@@ -81,7 +81,7 @@ final class SimilarityBinder {
         && call.operands().get(call.operands().size() - 1) instanceof Expr.Constant last
         && Constants.value(last) instanceof Long value) {
       try {
-        check.applyAsLong(value);
+        check.accept(value);
       } catch (FreshetException failure) {
         throw failure.atPosition(position);
       }

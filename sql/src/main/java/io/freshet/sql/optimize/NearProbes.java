@@ -116,8 +116,8 @@ final class NearProbes {
       if (NearIndexes.serves(index, near)) {
         long rows = catalog.estimatedRows(relation);
         long limit = Math.min(MOST_KEYS, Math.max(FEW_KEYS, rows / SCANNED_PER_KEY));
-        double keyRows = sizes.of(keys).rows();
-        return keyRows <= Math.max(Math.min(FEW_KEYS, rows), (double) rows / GUESSED_ROWS_PER_KEY)
+        long keyRows = (long) sizes.of(keys).rows();
+        return keyRows <= Math.max(Math.min(FEW_KEYS, rows), rows / GUESSED_ROWS_PER_KEY)
             ? new Plan.Probe(scan, index.id(), keys, (int) limit, near)
             : null;
       }
