@@ -131,7 +131,13 @@ final class KeywordMethod implements Signing {
     if (sought.measure() == Proximity.Measure.CONTAINS) {
       return row -> wanted.missingIn(row) == 0;
     }
+    int spare =
+        sought.bound() > 0 ? new Jaccard(sought.bound()).prefix(wanted.size()) - 1 : wanted.size();
     return row -> {
+      // Nearly every row fails this test, which spares it a division.
+      if (wanted.missingIn(row) > spare) {
+        return false;
+      }
       int most =
           Math.min(wanted.size() - wanted.missingIn(row), row.size() - row.missingIn(wanted));
       return SimilarityFunctions.jaccard(most, wanted.size(), row.size()) >= sought.bound();
