@@ -4,12 +4,14 @@ import io.freshet.core.column.BytesColumn;
 import io.freshet.core.geo.Box;
 import io.freshet.core.geo.Point;
 import io.freshet.core.type.Kind;
+import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /**
  * Orders rows so that those in each node of {@link BoxPages} are near each other: a node is cut at
  * the median of its centers along one axis. Only ranks count, so coordinates may have any scale.
+ * Within a page, rows keep their order.
  */
 final class BoxOrder {
   /** The longer side is cut, but not always, since the axes may have different units. */
@@ -39,9 +41,11 @@ final class BoxOrder {
   }
 
   private void cut(int fromPage, int toPage, int lastAxis, int parallelCuts) {
-    if (toPage - fromPage > 1) {
-      int from = fromPage * BoxPages.PAGE_ROWS;
-      int to = Math.min(rows.length, toPage * BoxPages.PAGE_ROWS);
+    int from = fromPage * BoxPages.PAGE_ROWS;
+    int to = Math.min(rows.length, toPage * BoxPages.PAGE_ROWS);
+    if (toPage - fromPage <= 1) {
+      Arrays.sort(rows, from, to);
+    } else {
       int longer = spread(centers[0], from, to) >= spread(centers[1], from, to) ? 0 : 1;
       int axis = parallelCuts == MOST_PARALLEL_CUTS ? 1 - lastAxis : longer;
       int middle = BoxPages.middle(fromPage, toPage);

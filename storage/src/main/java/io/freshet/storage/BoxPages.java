@@ -205,6 +205,11 @@ public final class BoxPages {
     private final List<@Nullable List<Bytes>> frames =
         new ArrayList<>(Collections.nCopies(columns.size() + 1, null));
 
+    /** The page of each column that was last asked for. */
+    private final @Nullable Column[] decoded = new Column[frames.size()];
+
+    private final int[] decodedPages = new int[frames.size()];
+
     private Reader(int from, int to) {
       this.from = from;
       this.to = to;
@@ -216,7 +221,14 @@ public final class BoxPages {
 
     /** A column that the run keeps, in the order of a page's entries. */
     public Column column(int page, int column) {
-      return ColumnCodec.decode(frame(page, columns.indexOf(column) + 1), size(page, page + 1));
+      int section = columns.indexOf(column) + 1;
+      Column known = decodedPages[section] == page ? decoded[section] : null;
+      if (known == null) {
+        known = ColumnCodec.decode(frame(page, section), size(page, page + 1));
+        decoded[section] = known;
+        decodedPages[section] = page;
+      }
+      return known;
     }
 
     private Bytes frame(int page, int section) {
