@@ -29,7 +29,7 @@ public record Sieve(int column, Comparison comparison, Column value) {
       for (int place = 0; place < count; place++) {
         int row = rows[place];
         rows[kept] = row;
-        kept += passes[1 + Long.compare(longs.get(row), limit)];
+        kept += passes[1 + Integer.signum(Long.compare(longs.get(row), limit))];
       }
       return kept;
     }

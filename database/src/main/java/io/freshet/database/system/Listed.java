@@ -43,17 +43,6 @@ record Listed(
     @Nullable String query,
     @Nullable IndexKind method) {
 
-  private Listed(
-      long oid,
-      Schema schema,
-      String name,
-      String kind,
-      List<Field> fields,
-      @Nullable Declaration declared,
-      @Nullable String query) {
-    this(oid, schema, name, kind, fields, declared, query, null);
-  }
-
   /** Everything, in order of creation. It must be called between ticks. */
   static Stream<Listed> all(Database database) {
     return Stream.concat(SystemTables.listed().stream(), inOrder(database.relations().all()));
@@ -130,13 +119,14 @@ record Listed(
         },
         declared == null ? relation.fields() : declared.fields(),
         declared,
-        stored.text().map(ViewText::sql).orElse(null));
+        stored.text().map(ViewText::sql).orElse(null),
+        null);
   }
 
   static Listed ofSystem(long oid, Relation relation) {
     Schema schema = Schema.named(relation.schema()).orElseThrow();
     String kind = schema == Schema.CATALOG ? "r" : "v";
-    return new Listed(oid, schema, relation.name(), kind, relation.fields(), null, null);
+    return new Listed(oid, schema, relation.name(), kind, relation.fields(), null, null, null);
   }
 
   /** The name as SQL must spell it: with its schema, unless the search path finds it. */

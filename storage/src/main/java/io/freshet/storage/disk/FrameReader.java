@@ -62,15 +62,14 @@ public final class FrameReader implements Closeable {
     int length = lengthBetween(position, end);
     byte[] bytes = length <= buffer.length ? buffer : new byte[length];
     buffer = length <= MOST_KEPT_BYTES ? bytes : buffer;
-    ByteBuffer frame = ByteBuffer.wrap(bytes, 0, length);
-    file.read(position, frame);
-    return payload(frame, 0, length, position);
+    file.read(position, ByteBuffer.wrap(bytes, 0, length));
+    return payload(bytes, 0, length, position);
   }
 
   /** The payloads of the frames between consecutive positions, in one read. */
   public List<Bytes> readEach(long[] positions) throws IOException {
     long start = positions[0];
-    ByteBuffer frames = bytes(start, lengthBetween(start, positions[positions.length - 1]));
+    byte[] frames = bytes(start, lengthBetween(start, positions[positions.length - 1])).array();
     List<Bytes> payloads = new ArrayList<>(positions.length - 1);
     for (int frame = 0; frame < positions.length - 1; frame++) {
       long position = positions[frame];
@@ -113,9 +112,9 @@ public final class FrameReader implements Closeable {
   }
 
   /** Checks the frame at an index of some bytes, which is from a position of the file. */
-  private Bytes payload(ByteBuffer bytes, int index, int length, long position) {
-    Bytes payload =
-        new Bytes(bytes.array(), index + Frames.HEADER_BYTES, length - Frames.HEADER_BYTES);
+  private Bytes payload(byte[] array, int index, int length, long position) {
+    ByteBuffer bytes = ByteBuffer.wrap(array);
+    Bytes payload = new Bytes(array, index + Frames.HEADER_BYTES, length - Frames.HEADER_BYTES);
     if (!isHeader(bytes, index, position)
         || Frames.checksum(payload) != bytes.getInt(index + Integer.BYTES)) {
       throw damaged(position);
