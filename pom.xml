@@ -25,6 +25,7 @@
     <module>database</module>
     <module>testbed</module>
     <module>connectors</module>
+    <module>flink/job</module>
     <module>server</module>
   </modules>
 
@@ -34,6 +35,7 @@
     <!-- Tests tagged "slow" need programs beyond a JDK; the profile of that name runs them. -->
     <tests.excluded>slow</tests.excluded>
     <antlr.version>4.13.2</antlr.version>
+    <flink.version>2.3.0</flink.version>
     <kafka.version>4.4.0</kafka.version>
     <slf4j.version>2.0.20</slf4j.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=io.freshet -XepOpt:NullAway:UnannotatedSubPackages=io.freshet.sql.grammar -XepOpt:NullAway:JSpecifyMode=false</errorprone.flags>
@@ -125,6 +127,67 @@
           <version>3.4.2</version>
         </plugin>
         <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.2</version>
+          <configuration>
+            <createDependencyReducedPom>false</createDependencyReducedPom>
+            <filters>
+              <filter>
+                <artifact>*:*</artifact>
+                <excludes>
+                  <exclude>**/module-info.class</exclude>
+                  <exclude>META-INF/MANIFEST.MF</exclude>
+                  <exclude>META-INF/*.SF</exclude>
+                  <exclude>META-INF/*.RSA</exclude>
+                  <exclude>META-INF/*.DSA</exclude>
+                  <exclude>META-INF/INDEX.LIST</exclude>
+                  <exclude>META-INF/DEPENDENCIES</exclude>
+                  <exclude>META-INF/io.netty.versions.properties</exclude>
+                  <exclude>META-INF/maven/**</exclude>
+                  <exclude>META-INF/native-image/**</exclude>
+                  <exclude>librocksdbjni-linux32*</exclude>
+                  <exclude>librocksdbjni-linux-ppc64le*</exclude>
+                  <exclude>librocksdbjni-linux-riscv64*</exclude>
+                  <exclude>librocksdbjni-linux-s390x*</exclude>
+                </excludes>
+              </filter>
+              <filter>
+                <!-- Kafka's codecs keep their libraries for the platforms on which RocksDB has one. -->
+                <artifact>com.github.luben:zstd-jni</artifact>
+                <includes>
+                  <include>com/**</include>
+                  <include>*/aarch64/**</include>
+                  <include>*/amd64/**</include>
+                  <include>*/x86_64/**</include>
+                </includes>
+              </filter>
+              <filter>
+                <artifact>org.xerial.snappy:snappy-java</artifact>
+                <includes>
+                  <include>org/xerial/snappy/*</include>
+                  <include>org/xerial/snappy/buffer/**</include>
+                  <include>org/xerial/snappy/pool/**</include>
+                  <include>**/aarch64/**</include>
+                  <include>**/x86_64*/**</include>
+                </includes>
+              </filter>
+            </filters>
+            <transformers>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                <resource>META-INF/LICENSE</resource>
+              </transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                <resource>META-INF/LICENSE.txt</resource>
+              </transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                <resource>META-INF/FastDoubleParser-LICENSE</resource>
+              </transformer>
+            </transformers>
+          </configuration>
+        </plugin>
+        <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
@@ -155,6 +218,12 @@
       </modules>
     </profile>
     <profile>
+      <id>local-cluster</id>
+      <modules>
+        <module>flink/local</module>
+      </modules>
+    </profile>
+    <profile>
       <id>sqllogictest</id>
       <modules>
         <module>sqllogictest</module>
@@ -165,6 +234,9 @@
       <properties>
         <tests.excluded>none</tests.excluded>
       </properties>
+      <modules>
+        <module>flink/tests</module>
+      </modules>
     </profile>
     <profile>
       <!-- Spotless and Error Prone on all code, NullAway on the source; any warning fails. -->

@@ -82,7 +82,6 @@
     <plugins>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
-        <version>3.6.2</version>
         <executions>
           <execution>
             <phase>package</phase>
@@ -91,72 +90,21 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/freshet.jar</outputFile>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <filters>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>**/module-info.class</exclude>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/*.SF</exclude>
-                    <exclude>META-INF/*.RSA</exclude>
-                    <exclude>META-INF/*.DSA</exclude>
-                    <exclude>META-INF/INDEX.LIST</exclude>
-                    <exclude>META-INF/DEPENDENCIES</exclude>
-                    <exclude>META-INF/io.netty.versions.properties</exclude>
-                    <exclude>META-INF/maven/**</exclude>
-                    <exclude>META-INF/native-image/**</exclude>
-                    <exclude>librocksdbjni-linux32*</exclude>
-                    <exclude>librocksdbjni-linux-ppc64le*</exclude>
-                    <exclude>librocksdbjni-linux-riscv64*</exclude>
-                    <exclude>librocksdbjni-linux-s390x*</exclude>
-                  </excludes>
-                </filter>
-                <filter>
-                  <!-- Kafka's codecs keep their libraries for the platforms on which RocksDB has one. -->
-                  <artifact>com.github.luben:zstd-jni</artifact>
-                  <includes>
-                    <include>com/**</include>
-                    <include>*/aarch64/**</include>
-                    <include>*/amd64/**</include>
-                    <include>*/x86_64/**</include>
-                  </includes>
-                </filter>
-                <filter>
-                  <artifact>org.xerial.snappy:snappy-java</artifact>
-                  <includes>
-                    <include>org/xerial/snappy/*</include>
-                    <include>org/xerial/snappy/buffer/**</include>
-                    <include>org/xerial/snappy/pool/**</include>
-                    <include>**/aarch64/**</include>
-                    <include>**/x86_64*/**</include>
-                  </includes>
-                </filter>
-              </filters>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/LICENSE</resource>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/LICENSE.txt</resource>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/FastDoubleParser-LICENSE</resource>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>io.freshet.server.cli.Main</mainClass>
-                  <manifestEntries>
-                    <Implementation-Version>${project.version}</Implementation-Version>
-                    <Multi-Release>true</Multi-Release>
-                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
-                  </manifestEntries>
-                </transformer>
-              </transformers>
             </configuration>
           </execution>
         </executions>
+        <configuration>
+          <transformers combine.children="append">
+            <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+              <mainClass>io.freshet.server.cli.Main</mainClass>
+              <manifestEntries>
+                <Implementation-Version>${project.version}</Implementation-Version>
+                <Multi-Release>true</Multi-Release>
+                <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+              </manifestEntries>
+            </transformer>
+          </transformers>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -11,7 +11,6 @@
   <description>Flink SQL as a peer.</description>
 
   <properties>
-    <flink.version>2.3.0</flink.version>
   </properties>
 
   <dependencyManagement>

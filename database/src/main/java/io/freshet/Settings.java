@@ -2,6 +2,7 @@ package io.freshet;
 
 import io.freshet.core.SqlState;
 import io.freshet.formats.Limits;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a database runs.
@@ -9,8 +10,14 @@ import io.freshet.formats.Limits;
  * @param manualClock whether the clock moves only by {@code ALTER SYSTEM SET clock}
  * @param fileAccess whether statements may name files, jars and environment variables
  * @param threads how many decode input and run operators
+ * @param cluster null if there is none
  */
-public record Settings(boolean manualClock, boolean fileAccess, Limits limits, int threads) {
+public record Settings(
+    boolean manualClock,
+    boolean fileAccess,
+    Limits limits,
+    int threads,
+    @Nullable ClusterSettings cluster) {
   public Settings {
     if (threads < 1) {
       throw SqlState.INVALID_PARAMETER_VALUE.error("threads must be at least 1");
@@ -23,22 +30,27 @@ public record Settings(boolean manualClock, boolean fileAccess, Limits limits, i
         false,
         false,
         Limits.defaults().withUnlimitedInput(),
-        Runtime.getRuntime().availableProcessors());
+        Runtime.getRuntime().availableProcessors(),
+        null);
   }
 
   public Settings withManualClock(boolean manual) {
-    return new Settings(manual, fileAccess, limits, threads);
+    return new Settings(manual, fileAccess, limits, threads, cluster);
   }
 
   public Settings withFileAccess(boolean allowed) {
-    return new Settings(manualClock, allowed, limits, threads);
+    return new Settings(manualClock, allowed, limits, threads, cluster);
   }
 
   public Settings withLimits(Limits others) {
-    return new Settings(manualClock, fileAccess, others, threads);
+    return new Settings(manualClock, fileAccess, others, threads, cluster);
   }
 
   public Settings withThreads(int count) {
-    return new Settings(manualClock, fileAccess, limits, count);
+    return new Settings(manualClock, fileAccess, limits, count, cluster);
+  }
+
+  public Settings withCluster(ClusterSettings flink) {
+    return new Settings(manualClock, fileAccess, limits, threads, flink);
   }
 }

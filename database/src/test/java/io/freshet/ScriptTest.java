@@ -53,7 +53,7 @@ class ScriptTest {
           outcome = run(step, database);
         }
         if (outcome == null && asViews && step.isQuery() && step.error() == null) {
-          outcome = runAsView(step, database);
+          outcome = runAsView(step, "", database);
         }
         if (outcome != null) {
           differences.add(
@@ -66,7 +66,7 @@ class ScriptTest {
   }
 
   /** What a step gave, if that is not what it expects. */
-  private static @Nullable String run(Script.Step step, TestDatabase database) {
+  static @Nullable String run(Script.Step step, TestDatabase database) {
     if (step.sql().equals("\\restart")) {
       database.restart();
       return null;
@@ -93,13 +93,15 @@ class ScriptTest {
     }
   }
 
-  private static @Nullable String runAsView(Script.Step step, TestDatabase database) {
+  /** The same for a query that is made a view, with a WITH clause or none. */
+  static @Nullable String runAsView(Script.Step step, String options, TestDatabase database) {
     String columns =
         IntStream.range(0, database.session().query(step.sql()).columns().size())
             .mapToObj(column -> "c" + column)
             .collect(Collectors.joining(", "));
     try {
-      database.execute("CREATE MATERIALIZED VIEW as_view (" + columns + ") AS " + step.sql());
+      database.execute(
+          "CREATE MATERIALIZED VIEW as_view (" + columns + ") " + options + " AS " + step.sql());
       List<String> rows = database.rows("TABLE as_view");
       database.execute("DROP MATERIALIZED VIEW as_view");
       return sorted(rows).equals(sorted(step.rows())) ? null : "as a view " + rows;

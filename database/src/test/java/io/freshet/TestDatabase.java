@@ -14,6 +14,7 @@ final class TestDatabase implements AutoCloseable {
   static final Sizes TINY = new Sizes(8 << 10, 16 << 10, 2 << 10, 1 << 30, 1 << 20);
 
   private final Sizes sizes;
+  private final Settings settings;
   private final List<String> notices = new ArrayList<>();
   private int threads;
   private SimulatedDisk disk;
@@ -25,9 +26,14 @@ final class TestDatabase implements AutoCloseable {
   }
 
   TestDatabase(SimulatedDisk disk, Sizes sizes, int threads) {
+    this(disk, sizes, Settings.defaults().withThreads(threads));
+  }
+
+  TestDatabase(SimulatedDisk disk, Sizes sizes, Settings settings) {
+    this.settings = settings.withManualClock(true).withFileAccess(true);
     this.disk = disk;
     this.sizes = sizes;
-    this.threads = threads;
+    threads = settings.threads();
     open();
   }
 
@@ -84,11 +90,7 @@ final class TestDatabase implements AutoCloseable {
   }
 
   private void open() {
-    database =
-        Database.open(
-            disk,
-            sizes,
-            Settings.defaults().withManualClock(true).withThreads(threads).withFileAccess(true));
+    database = Database.open(disk, sizes, settings.withThreads(threads));
     session = connect();
     session.listen(notices::add);
   }

@@ -37,4 +37,14 @@ public interface Intake {
    * nothing up.
    */
   default void unfinished(long amount) {}
+
+  /** Whether a {@link DivisibleSource} is to read a partition in this run. */
+  default boolean takes(int partition) {
+    return true;
+  }
+
+  /** How many threads are worth delivering on. */
+  default int threads() {
+    return Runtime.getRuntime().availableProcessors();
+  }
 }

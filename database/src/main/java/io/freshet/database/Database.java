@@ -1,8 +1,10 @@
 package io.freshet.database;
 
 import io.freshet.Settings;
+import io.freshet.core.FreshetException;
 import io.freshet.core.SqlState;
 import io.freshet.database.catalog.Relations;
+import io.freshet.database.cluster.Cluster;
 import io.freshet.database.feed.Runners;
 import io.freshet.database.outflow.Outflow;
 import io.freshet.database.session.Statements;
@@ -30,6 +32,7 @@ public final class Database implements AutoCloseable {
   private final Journal journal;
   private final Ticker ticker;
   private final Runners runners;
+  private final Cluster cluster;
   private final TableWriters tableWriters = new TableWriters();
   private final Statements statements = new Statements();
   private final Ingestion ingestion = new Ingestion(this);
@@ -42,10 +45,19 @@ public final class Database implements AutoCloseable {
     Ticker.Parts parts = new Ticker.Parts(relations, new Views(relations, workers), clock, outflow);
     journal = openJournal.apply(parts);
     outflow.trails().renewAll();
+    try {
+      cluster = new Cluster(this);
+    } catch (FreshetException failure) {
+      journal.close(false);
+      relations.tableStore().close();
+      throw failure;
+    }
+    relations.listen(cluster);
     ticker = new Ticker(parts, journal);
     outflow.sinks().start(ticker);
     runners = new Runners(this);
     runners.start();
+    cluster.start();
   }
 
   public static Database inMemory(Settings settings) {
@@ -90,6 +102,10 @@ public final class Database implements AutoCloseable {
     return runners;
   }
 
+  public Cluster cluster() {
+    return cluster;
+  }
+
   public Journal journal() {
     return journal;
   }
@@ -113,6 +129,7 @@ public final class Database implements AutoCloseable {
   /** The workers are not stopped, since results may still be read; idle ones end by themselves. */
   @Override
   public void close() {
+    cluster.close();
     runners.close();
     outflow.sinks().stop();
     try {

@@ -163,12 +163,7 @@ public final class Dataflow {
 
   /** Pushes the rows that the plan itself holds. A new view's first tick does so. */
   public void pushValues(Workspace workspace) {
-    for (Network.Entry entry : network.entries()) {
-      if (entry.source() instanceof Plan.Values values && !isInherited(entry)) {
-        List<Batch> rows = new ValuesList(values.rows(), values.types()).evaluate(context);
-        entry.inlet().push(Splits.of(rows), workspace);
-      }
-    }
+    network.pushValues(entry -> !isInherited(entry), workspace);
   }
 
   /**

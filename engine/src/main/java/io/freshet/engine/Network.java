@@ -21,9 +21,12 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A view's operators, wired from its inputs to its last stage. */
@@ -56,6 +59,12 @@ final class Network {
   /** The end of the stages, and the entries, that belong to one stage and all that feeds it. */
   record Span(int nodesEnd, List<Entry> entries) {}
 
+  /** Stands between a stage and what feeds it. */
+  interface Exchange {
+    /** Where the rows for an input of a stage go, given where they must end up. */
+    Inlet before(int stage, int input, Inlet arrival);
+  }
+
   private final Context context;
   private final Traits traits;
   private final Members members;
@@ -71,6 +80,16 @@ final class Network {
   /** By the order in which their batches were handed out, whichever worker was first. */
   private final Map<Long, Rejected> rejected = Collections.synchronizedMap(new TreeMap<>());
 
+  /** The stages that take the rows of each stage, and of the entries together. */
+  private final Map<Integer, Set<Integer>> consumers = new HashMap<>(0);
+
+  /** The same for each definition. */
+  private final Map<Integer, Set<Integer>> sharers = new HashMap<>(0);
+
+  /** The stages that take the rows of the plan that is being wired. */
+  private Set<Integer> taking = Set.of(Fragment.RESULTS);
+
+  private @Nullable Exchange exchange;
   private long batchesSeen;
   private Dataflow.SavedState saved;
 
@@ -122,9 +141,41 @@ final class Network {
     saved = Dataflow.SavedState.NONE;
   }
 
+  /** Wires a plan whose rows are kept elsewhere, with an exchange before each stage. */
+  void cut(Plan plan, Exchange between, Inlet output) {
+    exchange = between;
+    connect(plan, output);
+  }
+
+  /** For a plan that has been cut. */
+  Set<Integer> consumersOf(int stage) {
+    return consumers.getOrDefault(stage, Set.of());
+  }
+
+  /** Pushes the rows that the plan itself holds to some entries. */
+  void pushValues(Predicate<Entry> wanted, Workspace workspace) {
+    for (Entry entry : entries) {
+      if (entry.source() instanceof Plan.Values values && wanted.test(entry)) {
+        List<Batch> rows = new ValuesList(values.rows(), values.types()).evaluate(context);
+        entry.inlet().push(Splits.of(rows), workspace);
+      }
+    }
+  }
+
+  private void enter(Entry entry) {
+    entries.add(entry);
+    noteConsumers(consumers, Fragment.ENTRIES);
+  }
+
+  private void noteConsumers(Map<Integer, Set<Integer>> known, int producer) {
+    if (exchange != null) {
+      known.computeIfAbsent(producer, unused -> new TreeSet<>()).addAll(taking);
+    }
+  }
+
   private void connect(Plan plan, Inlet output) {
     if (plan instanceof Plan.Scan || plan instanceof Plan.Values) {
-      entries.add(new Entry(plan, null, output));
+      enter(new Entry(plan, null, output));
     } else if (plan instanceof Plan.Filter
         || plan instanceof Plan.Project
         || plan instanceof Plan.Match) {
@@ -159,6 +210,7 @@ final class Network {
       share(let, output);
     } else if (plan instanceof Plan.Ref ref) {
       requireNonNull(readers.get(ref.id())).add(output);
+      noteConsumers(sharers, ref.id());
     } else {
       throw SqlState.FEATURE_NOT_SUPPORTED.error(
           plan.getClass().getSimpleName() + " is not supported in a materialized view");
@@ -190,9 +242,9 @@ final class Network {
                 },
                 workspace);
     if (pipeline.input() instanceof Plan.Match match) {
-      entries.add(new Entry(match, match.condition(), inlet));
+      enter(new Entry(match, match.condition(), inlet));
     } else if (pipeline.input() instanceof Plan.Scan scan) {
-      entries.add(new Entry(scan, pipeline.firstCondition(), inlet));
+      enter(new Entry(scan, pipeline.firstCondition(), inlet));
     } else {
       connect(pipeline.input(), inlet);
     }
@@ -270,6 +322,9 @@ final class Network {
             });
     nodes.add(new Node(plan, stage, output));
     spans.add(new Span(number, List.of()));
+    noteConsumers(consumers, number);
+    Set<Integer> above = taking;
+    taking = Set.of(number);
     int firstEntry = entries.size();
     for (int index = 0; index < inputs.size(); index++) {
       int input = index;
@@ -277,7 +332,7 @@ final class Network {
           (rows, workspace) ->
               output.push(
                   stage.process(input, rows, followed.getAsBoolean(), workspace), workspace);
-      connect(inputs.get(input), inlet);
+      connect(inputs.get(input), exchange == null ? inlet : exchange.before(number, input, inlet));
       PartialPool.Taker taker =
           choice.combiner() == null
               ? null
@@ -288,6 +343,7 @@ final class Network {
         entries.set(firstEntry, new Entry(only.source(), only.condition(), only.inlet(), taker));
       }
     }
+    taking = above;
     spans.set(
         number, new Span(nodes.size(), List.copyOf(entries.subList(firstEntry, entries.size()))));
   }
@@ -296,6 +352,8 @@ final class Network {
     List<Inlet> inlets = new ArrayList<>();
     readers.put(let.id(), inlets);
     connect(traits.define(let), output);
+    Set<Integer> above = taking;
+    taking = sharers.getOrDefault(let.id(), Set.of());
     connect(
         let.definition(),
         (rows, workspace) ->
@@ -305,5 +363,6 @@ final class Network {
                   List<Batch> batches = workspace.load(round, (batch, index) -> {});
                   inlets.forEach(inlet -> inlet.push(Splits.of(batches), workspace));
                 }));
+    taking = above;
   }
 }

@@ -5,8 +5,10 @@ import io.freshet.core.column.LongColumn;
 import io.freshet.engine.aggregate.Combiner;
 import io.freshet.engine.operator.Selection;
 import io.freshet.engine.state.Key;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The exchange within one process: a batch's rows, sorted by their shard. */
@@ -66,6 +68,13 @@ final class Routing {
   /** Selects a shard's rows, in their order, but for the first so many. */
   void select(int shard, int skipped, Selection selection) {
     selection.select(batch, rows, start(shard) + skipped, ends[shard]);
+  }
+
+  /** The rows of some shards, each named once. */
+  Batch rowsOf(IntStream shards) {
+    IntArrayList chosen = new IntArrayList(batch.size());
+    shards.forEach(shard -> chosen.addElements(chosen.size(), rows, start(shard), count(shard)));
+    return chosen.size() == batch.size() ? batch : batch.select(chosen.elements(), chosen.size());
   }
 
   private int start(int shard) {

@@ -1,5 +1,7 @@
 package io.freshet.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.freshet.core.FreshetException;
 import io.freshet.core.column.Batch;
 import io.freshet.core.column.Column;
@@ -28,8 +30,10 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
+import java.util.function.ObjIntConsumer;
 import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +69,9 @@ final class Stage {
   /** The most shards that its grid may use, from its first row on. */
   private int gridSize;
 
+  /** Null if all shards are here. */
+  private @Nullable Placement placement;
+
   /**
    * @param saved gives each shard's state if it has any
    * @param onFailure hears of the rows that the operator leaves out
@@ -86,11 +93,37 @@ final class Stage {
       State state = saved.apply(index);
       if (state != null) {
         open(index, state);
-      } else if (isKeyless()) {
+      } else if (isKeyless() && keeps(index)) {
         // An aggregate without a key has a row to emit before it has any input.
         open(index, new State()).unflushedRows = 1;
       }
     }
+  }
+
+  /** Leaves it only the shards of one task. It must have taken no rows. */
+  void place(Placement task) {
+    placement = task;
+    gridSize = task.gridSize();
+    shards[0] = keeps(0) ? shards[0] : null;
+  }
+
+  /** Gives each task the rows of an input that its shards take, once it has been placed. */
+  void scatter(int input, Batch rows, Routing routing, ObjIntConsumer<Batch> toTask) {
+    Placement tasks = requireNonNull(placement);
+    route(input, rows, routing);
+    for (int task = 0; task < tasks.tasks(); task++) {
+      int end = Math.min(shards.length, tasks.firstShard(task + 1));
+      Batch part =
+          routing.rowsOf(
+              IntStream.range(tasks.firstShard(task), end)
+                  .map(shard -> partOf(shard, input))
+                  .filter(number -> number >= 0)
+                  .distinct());
+      if (part.size() > 0) {
+        toTask.accept(part, task);
+      }
+    }
+    routing.clear();
   }
 
   Operators.Choice choice() {
@@ -253,6 +286,31 @@ final class Stage {
     return false;
   }
 
+  private void route(int input, Batch batch, Routing routing) {
+    Grid grid = choice.grid();
+    if (grid == null) {
+      routing.route(batch, choice.combiner(), choice.keys().get(input), shards.length);
+    } else {
+      routing.route(batch, null, grid.keys().get(input), grid.parts(input, gridSize));
+      Key.NONE.hash(List.of(), batch.size(), routing.hashes());
+    }
+  }
+
+  /** The part of a routed batch that a shard takes, or -1. A grid's shards lie evenly apart. */
+  private int partOf(int shard, int input) {
+    Grid grid = choice.grid();
+    if (grid == null) {
+      return shard;
+    }
+    int cell = shard * gridSize / shards.length;
+    boolean isFirst = shard == 0 || (shard - 1) * gridSize / shards.length < cell;
+    return isFirst ? grid.partOf(cell, input, gridSize) : -1;
+  }
+
+  private boolean keeps(int shard) {
+    return placement == null || placement.keeps(shard);
+  }
+
   private boolean isKeyless() {
     return choice.keys().get(0).columns().isEmpty() && choice.grid() == null;
   }
@@ -321,11 +379,11 @@ final class Stage {
       List<Split> round = workspace.nextRound(rows, Integer.MAX_VALUE);
       routings = workspace.borrowRoutings(round.size());
       gridSize = gridSize > 0 ? gridSize : Math.min(shards.length, workspace.workerCount());
-      workspace.load(round, (batch, index) -> route(batch, routings.get(index)));
+      workspace.load(round, (batch, index) -> route(input, batch, routings.get(index)));
       Times times = choice.timelines().isEmpty() ? Times.NONE : workspace.times().clockAlone();
       roundRows = 0;
       for (int number = 0; !round.isEmpty() && number < shards.length; number++) {
-        int part = choice.grid() == null ? number : choice.grid().partOf(number, input, gridSize);
+        int part = keeps(number) ? partOf(number, input) : -1;
         int count = 0;
         for (Routing routing : routings) {
           count += part < 0 ? 0 : routing.count(part);
@@ -341,16 +399,6 @@ final class Stage {
         }
       }
       return !round.isEmpty();
-    }
-
-    private void route(Batch batch, Routing routing) {
-      Grid grid = choice.grid();
-      if (grid == null) {
-        routing.route(batch, choice.combiner(), choice.keys().get(input), shards.length);
-      } else {
-        routing.route(batch, null, grid.keys().get(input), grid.parts(input, gridSize));
-        Key.NONE.hash(List.of(), batch.size(), routing.hashes());
-      }
     }
 
     private void advance(Shard shard, int part, Selection selection) {

@@ -10,6 +10,7 @@ import io.freshet.sql.share.Membership;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** What the planner asks of the database. All answers during one planning are of one version. */
@@ -29,6 +30,11 @@ public interface Catalog {
   /** The family of a relation whose category is MATERIALIZED_VIEW, if it has one. */
   default Optional<Membership> membership(Relation view) {
     return Optional.empty();
+  }
+
+  /** That of the job of a view that runs on the cluster, or else nothing. */
+  default OptionalInt parallelism(Relation view) {
+    return OptionalInt.empty();
   }
 
   /** The declaration of a relation whose category is VIEW. */

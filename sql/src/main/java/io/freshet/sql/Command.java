@@ -326,4 +326,10 @@ public sealed interface Command {
 
   /** CHECKPOINT. */
   record Checkpoint() implements Command {}
+
+  /** FLUSH. */
+  record Flush() implements Command {}
+
+  /** ALTER MATERIALIZED VIEW, for one that runs on the cluster. */
+  record Rescale(Relation view, int parallelism) implements Command {}
 }

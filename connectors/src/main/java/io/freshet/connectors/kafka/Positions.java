@@ -1,5 +1,6 @@
 package io.freshet.connectors.kafka;
 
+import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 
@@ -18,8 +19,9 @@ final class Positions {
     return position.offset() + position.leaderEpoch().map(epoch -> "@" + epoch).orElse("");
   }
 
-  static OffsetAndMetadata parse(String position) {
-    String[] parts = position.split("@", -1);
+  /** A partition that has none is new, and is read whole. */
+  static OffsetAndMetadata of(int partition, Map<String, String> positions) {
+    String[] parts = positions.getOrDefault(name(partition), "0").split("@", -1);
     return new OffsetAndMetadata(
         Long.parseLong(parts[0]),
         parts.length == 1 ? Optional.empty() : Optional.of(Integer.valueOf(parts[1])),

@@ -1,8 +1,8 @@
 package io.freshet.connectors.kafka;
 
 import io.freshet.connect.Delivery;
+import io.freshet.connect.DivisibleSource;
 import io.freshet.connect.Intake;
-import io.freshet.connect.Source;
 import io.freshet.connect.SourceException;
 import io.freshet.core.FreshetException;
 import io.freshet.formats.ReadOptions;
@@ -14,6 +14,8 @@ import java.util.TreeMap;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -24,7 +26,7 @@ import org.apache.kafka.common.Uuid;
  * One run of a feed from a topic. It deals the partitions out to a reader for each core, and then
  * watches for new partitions and for brokers that do not answer.
  */
-final class TopicSource implements Source {
+final class TopicSource implements DivisibleSource {
   /** The position that says of which topic the others are. */
   private static final String TOPIC_ID = "topic";
 
@@ -37,6 +39,7 @@ final class TopicSource implements Source {
   private final List<PartitionReader> readers = new ArrayList<>();
   private final List<Thread> threads = new ArrayList<>();
   private final BlockingQueue<Throwable> firstFailure = new ArrayBlockingQueue<>(1);
+  private int seen;
   private int dealt;
 
   TopicSource(Topic topic, boolean fromLatest, ReadOptions read, int maxMessageBytes) {
@@ -57,6 +60,47 @@ final class TopicSource implements Source {
     } catch (KafkaException failure) {
       throw new SourceException(topic.explain(failure));
     }
+  }
+
+  @Override
+  public Map<String, String> start(boolean fromNow) throws SourceException, InterruptedException {
+    return ask(brokers -> firstPositions(brokers, brokers.describe(), fromNow || fromLatest));
+  }
+
+  @Override
+  public Predicate<Map<String, String>> end() throws SourceException, InterruptedException {
+    long[] ends =
+        ask(
+            brokers ->
+                brokers.offsets(brokers.describe().partitions().size(), OffsetSpec.latest()));
+    return positions ->
+        IntStream.range(0, ends.length)
+            .allMatch(partition -> Positions.of(partition, positions).offset() >= ends[partition]);
+  }
+
+  private interface Question<T> {
+    T ask(Brokers brokers) throws SourceException, InterruptedException;
+  }
+
+  private <T> T ask(Question<T> question) throws SourceException, InterruptedException {
+    try (Brokers brokers = new Brokers(topic)) {
+      return question.ask(brokers);
+    } catch (KafkaException failure) {
+      throw new SourceException(topic.explain(failure));
+    }
+  }
+
+  private static Map<String, String> firstPositions(
+      Brokers brokers, TopicDescription description, boolean latest)
+      throws SourceException, InterruptedException {
+    OffsetSpec which = latest ? OffsetSpec.latest() : OffsetSpec.earliest();
+    long[] offsets = brokers.offsets(description.partitions().size(), which);
+    Map<String, String> positions =
+        new HashMap<>(Map.of(TOPIC_ID, description.topicId().toString()));
+    for (int partition = 0; partition < offsets.length; partition++) {
+      positions.put(Positions.name(partition), Long.toString(offsets[partition]));
+    }
+    return positions;
   }
 
   private void follow(Brokers brokers, Intake intake) throws SourceException, InterruptedException {
@@ -81,7 +125,7 @@ final class TopicSource implements Source {
   }
 
   /**
-   * Returns the positions to read from. A partition that has none is new, and is read whole.
+   * Returns the positions to read from.
    *
    * @param start gets whatever must be committed first
    */
@@ -95,11 +139,7 @@ final class TopicSource implements Source {
     }
     Map<String, String> positions = new HashMap<>();
     if (known == null) {
-      OffsetSpec which = fromLatest ? OffsetSpec.latest() : OffsetSpec.earliest();
-      long[] offsets = brokers.offsets(description.partitions().size(), which);
-      for (int partition = 0; partition < offsets.length; partition++) {
-        positions.put(Positions.name(partition), Long.toString(offsets[partition]));
-      }
+      positions.putAll(firstPositions(brokers, description, fromLatest));
     } else if (known.equals(Uuid.ZERO_UUID.toString())) {
       // Topics have had ids since Kafka 2.8, to which the brokers have been upgraded.
       positions.putAll(committed);
@@ -120,18 +160,16 @@ final class TopicSource implements Source {
       Brokers brokers, TopicDescription description, Map<String, String> positions, Intake intake)
       throws SourceException, InterruptedException {
     long[] ends = brokers.offsets(description.partitions().size(), OffsetSpec.latest());
-    Map<Integer, OffsetAndMetadata> starts = new TreeMap<>();
-    for (; dealt < ends.length; dealt++) {
-      OffsetAndMetadata start = Positions.parse(positions.getOrDefault(Positions.name(dealt), "0"));
-      starts.put(dealt, start);
-      intake.lag(Positions.name(dealt), Math.max(0, ends[dealt] - start.offset()));
+    for (; seen < ends.length; seen++) {
+      if (intake.takes(seen)) {
+        OffsetAndMetadata start = Positions.of(seen, positions);
+        intake.lag(Positions.name(seen), Math.max(0, ends[seen] - start.offset()));
+        if (readers.size() < intake.threads()) {
+          readers.add(new PartitionReader(topic, brokers, intake, read, maxMessageBytes));
+        }
+        readers.get(dealt++ % intake.threads()).add(seen, start);
+      }
     }
-    int cores = Runtime.getRuntime().availableProcessors();
-    while (readers.size() < Math.min(cores, dealt)) {
-      readers.add(new PartitionReader(topic, brokers, intake, read, maxMessageBytes));
-    }
-    starts.forEach(
-        (partition, start) -> readers.get(partition % readers.size()).add(partition, start));
   }
 
   private void startReaders() {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param eventTime the timestamp or timestamptz column that {@code _time} stands for, or null for
  *     the time of arrival
  * @param lateness null if no event is ever too late
+ * @param external whether it has only the events of its own feed, which is read where its views run
  */
 public record StreamDefinition(
     String name,
@@ -20,7 +21,8 @@ public record StreamDefinition(
     Retention retention,
     Undeclared undeclared,
     @Nullable Lateness lateness,
-    List<IndexDefinition> indexes)
+    List<IndexDefinition> indexes,
+    boolean external)
     implements Declaration {
 
   public static final Field TIME = new Field("_time", Type.TIMESTAMPTZ, true);
@@ -37,7 +39,7 @@ public record StreamDefinition(
       Retention retention,
       Undeclared undeclared,
       @Nullable Lateness lateness) {
-    this(name, columns, eventTime, retention, undeclared, lateness, List.of());
+    this(name, columns, eventTime, retention, undeclared, lateness, List.of(), false);
   }
 
   @Override
@@ -52,22 +54,24 @@ public record StreamDefinition(
 
   public StreamDefinition with(ColumnDefinition added) {
     List<ColumnDefinition> all = Stream.concat(columns.stream(), Stream.of(added)).toList();
-    return new StreamDefinition(name, all, eventTime, retention, undeclared, lateness, indexes);
+    return new StreamDefinition(
+        name, all, eventTime, retention, undeclared, lateness, indexes, external);
   }
 
   public StreamDefinition withIndexes(List<IndexDefinition> others) {
     return new StreamDefinition(
-        name, columns, eventTime, retention, undeclared, lateness, List.copyOf(others));
+        name, columns, eventTime, retention, undeclared, lateness, List.copyOf(others), external);
   }
 
   public StreamDefinition withOptions(Retention kept, Undeclared others, @Nullable Lateness late) {
-    return new StreamDefinition(name, columns, eventTime, kept, others, late, indexes);
+    return new StreamDefinition(name, columns, eventTime, kept, others, late, indexes, external);
   }
 
   /** This stream without the defaults that call one of some functions. */
   public StreamDefinition withoutCalls(Set<Long> functions) {
     List<ColumnDefinition> changed =
         columns.stream().map(column -> column.withoutCalls(functions)).toList();
-    return new StreamDefinition(name, changed, eventTime, retention, undeclared, lateness, indexes);
+    return new StreamDefinition(
+        name, changed, eventTime, retention, undeclared, lateness, indexes, external);
   }
 }

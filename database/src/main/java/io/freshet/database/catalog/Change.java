@@ -134,6 +134,13 @@ public sealed interface Change {
   /** A table loses all its rows, before the tick's other changes to it. */
   record Truncate(long table) implements Change {}
 
+  /**
+   * The state of a view's job. The same tick has any results that it counts, as rows of the view.
+   *
+   * @param rejected how many rows the job has left out with those
+   */
+  record SetJob(long view, JobState state, long rejected) implements Change {}
+
   /** The database is open again, after a time in which its streams do not count as idle. */
   record Resume(long downMicros) implements Change {}
 

@@ -1,5 +1,6 @@
 package io.freshet.database.catalog;
 
+import io.freshet.core.catalog.ViewDefinition;
 import io.freshet.core.column.Batch;
 import io.freshet.core.function.Environment;
 import io.freshet.core.plan.Plan;
@@ -42,7 +43,10 @@ public final class Circuit {
     this.id = id;
     this.dataflow = dataflow;
     this.owner = owner;
-    receivers = dataflow.receivers(id);
+    receivers =
+        dataflow.receivers(id).stream()
+            .filter(receiver -> receiver.scan().relation() != LoneView.RESULTS)
+            .toList();
   }
 
   /** Builds a plan's operators, over inputs that are found by their ids. */
@@ -57,7 +61,13 @@ public final class Circuit {
         plan, environment(zone), input -> inputs.apply(input).retracts(), shards, state, members);
   }
 
-  static Environment environment(String zone) {
+  /** The same for all of one view. */
+  public static Dataflow compile(
+      ViewDefinition view, int shards, LongFunction<Stored> inputs, Dataflow.SavedState state) {
+    return compile(view.plan(), view.text().zone(), shards, new Members(List.of()), inputs, state);
+  }
+
+  public static Environment environment(String zone) {
     return new Environment(ZoneId.of(zone), 0, name -> null);
   }
 

@@ -2,6 +2,7 @@ package io.freshet.database.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import io.freshet.core.catalog.FeedState;
 import io.freshet.core.page.PageImage;
 import io.freshet.core.type.Bytes;
 import java.util.Collection;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,7 @@ public final class Feeds {
   private final Map<Long, StoredFeed> byId = new ConcurrentSkipListMap<>();
   private final Map<String, StoredFeed> byName = new ConcurrentHashMap<>();
   private volatile LongConsumer onDrop = id -> {};
+  private volatile Consumer<StoredFeed> onDemandChange = feed -> {};
   private long version;
 
   Feeds(Relations relations) {
@@ -32,6 +35,18 @@ public final class Feeds {
   /** Names who hears, within the tick, the id of each feed that is dropped. */
   public void onDrop(LongConsumer listener) {
     onDrop = listener;
+  }
+
+  /** Names who hears, within the tick, of each feed that {@link #isDue} anew or no longer. */
+  public void onDemandChange(Consumer<StoredFeed> listener) {
+    onDemandChange = listener;
+  }
+
+  /** Call it when a relation has got its first follower, or lost its last. */
+  void demandChanged(Stored input) {
+    if (input instanceof StoredStream stream && stream.definition().external()) {
+      into(stream.name()).forEach(onDemandChange);
+    }
   }
 
   /** The oldest first. */
@@ -49,6 +64,20 @@ public final class Feeds {
 
   public List<StoredFeed> into(String relation) {
     return all().stream().filter(feed -> feed.definition().target().equals(relation)).toList();
+  }
+
+  /** The stream that a feed fills, if that is external. */
+  public @Nullable StoredStream externalStream(StoredFeed feed) {
+    return relations.named(feed.definition().target()) instanceof StoredStream stream
+            && stream.definition().external()
+        ? stream
+        : null;
+  }
+
+  /** Whether a feed is to run. An external stream's does only while a local view reads it. */
+  public boolean isDue(StoredFeed feed) {
+    StoredStream external = externalStream(feed);
+    return feed.state() == FeedState.RUNNING && (external == null || external.hasFollowers());
   }
 
   /** Whether a feed fills a stream that has a watermark. */

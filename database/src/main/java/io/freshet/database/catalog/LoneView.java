@@ -1,27 +1,39 @@
 package io.freshet.database.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import io.freshet.core.catalog.ViewDefinition;
 import io.freshet.core.catalog.ViewText;
 import io.freshet.core.column.Batch;
 import io.freshet.core.column.Column;
 import io.freshet.core.plan.Plan;
+import io.freshet.core.type.Type;
 import io.freshet.engine.Dataflow;
 import io.freshet.engine.Rejected;
 import io.freshet.engine.Snapshot;
 import io.freshet.engine.Splits;
-import io.freshet.engine.match.Members;
+import io.freshet.engine.Workspace;
+import io.freshet.engine.state.Key;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** A materialized view with operators of its own. */
+/**
+ * A materialized view with operators of its own. If it runs on the cluster, those only keep the
+ * rows that its job delivers.
+ */
 public final class LoneView extends StoredView implements Declared, Circuit.Owner {
+  /** In place of a relation's id: a job's results. */
+  static final long RESULTS = Long.MIN_VALUE;
+
   private final Change.CreateView creation;
   private final Dataflow dataflow;
   private final Circuit circuit;
+  private volatile @Nullable JobState job;
 
   public LoneView(Change.CreateView creation, Dataflow dataflow) {
     super(describe(creation.id(), creation.definition(), dataflow.key()));
@@ -34,15 +46,46 @@ public final class LoneView extends StoredView implements Declared, Circuit.Owne
   public static LoneView of(
       Change.CreateView creation, LongFunction<Stored> inputs, Dataflow.SavedState state) {
     ViewDefinition view = creation.definition();
-    return new LoneView(
-        creation,
-        Circuit.compile(
-            view.plan(),
-            view.text().zone(),
-            creation.shards(),
-            new Members(List.of()),
-            inputs,
-            state));
+    boolean local = view.options().cluster() == null;
+    Dataflow whole =
+        Circuit.compile(view, creation.shards(), inputs, local ? state : Dataflow.SavedState.NONE);
+    return new LoneView(creation, local ? whole : keeper(whole, creation.shards(), state));
+  }
+
+  /** Keeps the rows of another dataflow, and finds them by the same key. */
+  private static Dataflow keeper(Dataflow whole, int shards, Dataflow.SavedState state) {
+    List<Type> types = whole.plan().types();
+    Plan rows = new Plan.Scan(RESULTS, Key.positions(types.size()), types);
+    return new Dataflow(
+        whole.key().isEmpty()
+            ? rows
+            : new Plan.TopN(rows, whole.key(), List.of(), 0, Integer.MAX_VALUE, false),
+        Circuit.environment("UTC"),
+        results -> whole.retracts(),
+        shards,
+        state);
+  }
+
+  public boolean runsOnCluster() {
+    return definition().options().cluster() != null;
+  }
+
+  /** For one that runs on the cluster, from the end of the tick that creates it. */
+  public JobState job() {
+    return requireNonNull(job);
+  }
+
+  @Nullable JobState jobIfAny() {
+    return job;
+  }
+
+  void setJob(@Nullable JobState state) {
+    job = state;
+  }
+
+  /** Takes changes that its job has delivered. */
+  public void deliver(List<Batch> changes, Workspace workspace) {
+    dataflow.push(RESULTS, scan -> Splits.of(changes), workspace);
   }
 
   public Circuit circuit() {

@@ -9,6 +9,7 @@ import io.freshet.core.catalog.Relation;
 import io.freshet.core.catalog.Retention;
 import io.freshet.core.catalog.StreamDefinition;
 import io.freshet.core.page.PageImage;
+import io.freshet.engine.Receiver;
 import io.freshet.engine.Snapshot;
 import io.freshet.storage.History;
 import io.freshet.storage.table.TableStore;
@@ -275,6 +276,12 @@ public final class Relations {
     saved.update(stored);
   }
 
+  public void setJob(Change.SetJob change) {
+    LoneView view = (LoneView) get(change.view());
+    view.setJob(change.state());
+    countRejects(view, change.rejected());
+  }
+
   public void record(Change.Receipt receipt) {
     if (receipt.rejected() > 0) {
       countRejects(get(receipt.stream()), receipt.rejected());
@@ -353,12 +360,25 @@ public final class Relations {
 
   private void connect(Circuit circuit) {
     circuits.put(circuit.id(), circuit);
-    circuit.receivers().forEach(receiver -> get(receiver.scan().relation()).follow(receiver));
+    for (Receiver receiver : circuit.receivers()) {
+      Stored input = get(receiver.scan().relation());
+      boolean first = !input.hasFollowers();
+      input.follow(receiver);
+      if (first) {
+        feeds.demandChanged(input);
+      }
+    }
   }
 
   private void disconnect(Circuit circuit) {
     circuits.remove(circuit.id());
-    circuit.receivers().forEach(receiver -> get(receiver.scan().relation()).unfollow(receiver));
+    for (Receiver receiver : circuit.receivers()) {
+      Stored input = get(receiver.scan().relation());
+      input.unfollow(receiver);
+      if (!input.hasFollowers()) {
+        feeds.demandChanged(input);
+      }
+    }
   }
 
   private void leave(Member member) {

@@ -35,7 +35,8 @@ final class SavedCatalog {
       Change.Create creation,
       long rejected,
       StoredTable.@Nullable Counts counts,
-      @Nullable Watermark watermark) {
+      @Nullable Watermark watermark,
+      @Nullable JobState job) {
     static Entry of(Stored stored) {
       return new Entry(
           ((Declared) stored).creation(),
@@ -43,7 +44,8 @@ final class SavedCatalog {
           stored instanceof StoredTable table ? table.counts() : null,
           stored instanceof StoredStream stream && stream.definition().lateness() != null
               ? stream.watermark
-              : null);
+              : null,
+          stored instanceof LoneView view ? view.jobIfAny() : null);
     }
   }
 
@@ -60,7 +62,7 @@ final class SavedCatalog {
   }
 
   void add(Family family) {
-    family.slot = entries.add(new Entry(family.creation(), 0, null, null));
+    family.slot = entries.add(new Entry(family.creation(), 0, null, null, null));
   }
 
   void update(Stored stored) {
@@ -196,8 +198,11 @@ final class SavedCatalog {
     } else if (entry.creation() instanceof Change.CreateFunction creation) {
       return new StoredFunction(creation.routine());
     }
-    return entry.creation() instanceof Change.CreatePlainView creation
-        ? new StoredPlainView(creation)
-        : LoneView.of((Change.CreateView) entry.creation(), relations::get, state);
+    if (entry.creation() instanceof Change.CreatePlainView creation) {
+      return new StoredPlainView(creation);
+    }
+    LoneView view = LoneView.of((Change.CreateView) entry.creation(), relations::get, state);
+    view.setJob(entry.job());
+    return view;
   }
 }

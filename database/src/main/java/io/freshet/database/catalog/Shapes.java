@@ -62,7 +62,7 @@ public final class Shapes {
   }
 
   void add(LoneView view) {
-    Lifted lifted = Lifted.of(view.definition());
+    Lifted lifted = view.runsOnCluster() ? null : Lifted.of(view.definition());
     if (lifted != null) {
       kins.put(lifted.shape(), of(lifted.shape(), lifted.constants()).with(lifted.constants()));
     }
@@ -77,7 +77,7 @@ public final class Shapes {
   }
 
   void remove(LoneView view) {
-    Lifted lifted = Lifted.of(view.definition());
+    Lifted lifted = view.runsOnCluster() ? null : Lifted.of(view.definition());
     if (lifted != null) {
       remove(lifted.shape(), null);
     }

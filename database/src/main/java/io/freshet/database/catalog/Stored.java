@@ -37,7 +37,7 @@ public abstract sealed class Stored
   private volatile Relation relation;
 
   /** Of the dataflows that read it, while there are any. */
-  private @Nullable Dispatcher followers;
+  private volatile @Nullable Dispatcher followers;
 
   private List<Watcher> watchers = List.of();
 
@@ -95,7 +95,7 @@ public abstract sealed class Stored
     followersChanged();
   }
 
-  /** Whether a materialized view or a subscribed query reads it. Call it between ticks. */
+  /** Whether a materialized view or a subscribed query reads it here. */
   public final boolean hasFollowers() {
     return followers != null;
   }

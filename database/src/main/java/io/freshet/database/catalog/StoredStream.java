@@ -3,6 +3,8 @@ package io.freshet.database.catalog;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.freshet.core.FreshetException;
+import io.freshet.core.SqlState;
 import io.freshet.core.catalog.ColumnDefinition;
 import io.freshet.core.catalog.IndexDefinition;
 import io.freshet.core.catalog.IndexKind;
@@ -10,7 +12,9 @@ import io.freshet.core.catalog.Lateness;
 import io.freshet.core.catalog.Relation;
 import io.freshet.core.catalog.Retention;
 import io.freshet.core.catalog.StreamDefinition;
+import io.freshet.core.column.Batch;
 import io.freshet.core.column.Column;
+import io.freshet.core.column.LongColumn;
 import io.freshet.core.plan.Bound;
 import io.freshet.core.plan.Constants;
 import io.freshet.core.plan.Expr;
@@ -27,6 +31,7 @@ import io.freshet.storage.History;
 import io.freshet.storage.HistorySnapshot;
 import io.freshet.storage.Indexer;
 import io.freshet.storage.Rows;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -34,6 +39,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +58,12 @@ public final class StoredStream extends Stored implements Writable, Declared {
     this.history = history;
     reader = new EventReader(definition);
     setIndexers();
+  }
+
+  public static FreshetException takesNoWrites(String external) {
+    return SqlState.WRONG_OBJECT_TYPE
+        .error("cannot change external stream \"" + external + "\"")
+        .withHint("Write to its source.");
   }
 
   public StreamDefinition definition() {
@@ -93,6 +105,28 @@ public final class StoredStream extends Stored implements Writable, Declared {
   public long watermarkAt(long now) {
     Lateness lateness = definition().lateness();
     return lateness == null ? Long.MIN_VALUE : watermark.at(now, lateness);
+  }
+
+  /**
+   * The written rows that are not behind a watermark.
+   *
+   * @param late hears the reason and the payload of each of the others
+   */
+  public Batch timely(Batch rows, long watermark, BiConsumer<String, String> late) {
+    Integer column = definition().eventTime();
+    if (column == null) {
+      return rows;
+    }
+    LongColumn times = (LongColumn) rows.column(column);
+    IntArrayList kept = new IntArrayList(rows.size());
+    for (int row = 0; row < rows.size(); row++) {
+      if (times.isNull(row) || times.get(row) >= watermark) {
+        kept.add(row);
+      } else {
+        late.accept(Rejects.late(times.get(row), watermark), rules().toJson(rows, row));
+      }
+    }
+    return kept.size() == rows.size() ? rows : rows.select(kept.elements(), kept.size());
   }
 
   /** The clock's time at which the watermark reaches an event time, if no event comes. */

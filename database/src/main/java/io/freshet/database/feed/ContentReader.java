@@ -9,17 +9,17 @@ import io.freshet.core.SqlState;
 import io.freshet.core.column.Batch;
 import io.freshet.core.type.Bytes;
 import io.freshet.core.type.Jsonb;
-import io.freshet.database.Database;
-import io.freshet.database.WorkerPool;
 import io.freshet.formats.BadRecord;
 import io.freshet.formats.Decoded;
 import io.freshet.formats.Decoder;
+import io.freshet.formats.Limits;
 import io.freshet.formats.ReadOptions;
 import io.freshet.formats.Shape;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -32,13 +32,23 @@ import java.util.function.Function;
 final class ContentReader<T> {
   private static final int PARTS_AFTER_A_MISS = 16;
 
-  private final Database database;
+  private final Executor workers;
+  private final int threads;
+  private final Limits limits;
   private final Shape shape;
   private final ReadOptions read;
   private final Function<Batch, T> function;
 
-  ContentReader(Database database, Shape shape, ReadOptions read, Function<Batch, T> function) {
-    this.database = database;
+  ContentReader(
+      Executor workers,
+      int threads,
+      Limits limits,
+      Shape shape,
+      ReadOptions read,
+      Function<Batch, T> function) {
+    this.workers = workers;
+    this.threads = threads;
+    this.limits = limits;
     this.shape = shape;
     this.read = read;
     this.function = function;
@@ -58,16 +68,8 @@ final class ContentReader<T> {
   }
 
   private void read(Delivery.Document document, Consumer<Decoded<T>> taker) {
-    WorkerPool workers = database.workers();
     try (Decoder<T> decoder =
-        Decoder.open(
-            document.input(),
-            shape,
-            read,
-            database.settings().limits(),
-            workers,
-            workers.count(),
-            function)) {
+        Decoder.open(document.input(), shape, read, limits, workers, threads, function)) {
       decoder.startAfter(document.linesBefore());
       for (Decoded<T> part; (part = decoder.next()) != null; ) {
         taker.accept(part);

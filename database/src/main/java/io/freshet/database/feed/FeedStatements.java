@@ -1,5 +1,8 @@
 package io.freshet.database.feed;
 
+import io.freshet.connect.DivisibleSource;
+import io.freshet.connect.Source;
+import io.freshet.connect.Urls;
 import io.freshet.core.FreshetException;
 import io.freshet.core.SqlState;
 import io.freshet.core.catalog.Declaration;
@@ -12,6 +15,7 @@ import io.freshet.database.Secrets;
 import io.freshet.database.catalog.Change;
 import io.freshet.database.catalog.Relations;
 import io.freshet.database.catalog.StoredFeed;
+import io.freshet.database.catalog.StoredStream;
 import io.freshet.database.read.StatementCatalog;
 import io.freshet.database.write.Ingestion;
 import io.freshet.sql.Command;
@@ -52,10 +56,13 @@ public final class FeedStatements {
     FeedDefinition feed = command.definition();
     StreamDefinition stream = command.stream();
     Secrets.checkAllowed(feed.url(), feed.options(), database.settings());
-    var unused =
+    Source source =
         Secrets.guard(secrets -> Adapters.open(feed, database.settings().limits(), secrets));
     Declaration target =
         stream != null ? stream : relations.writable(feed.target()).rules().declaration();
+    if (target instanceof StreamDefinition declared && declared.external()) {
+      checkExternal(feed, source);
+    }
     var unusedShape =
         Ingestion.shape(target, new Environment(ZoneId.of(feed.zone()), 0, name -> null));
     if (Adapters.hasChangeEvents(feed)
@@ -75,6 +82,16 @@ public final class FeedStatements {
     }
     Optional.ofNullable(relations.feeds().named(feed.name()))
         .ifPresent(database.runners()::startIfDue);
+  }
+
+  private static void checkExternal(FeedDefinition feed, Source source) {
+    if (!feed.owned()) {
+      throw StoredStream.takesNoWrites(feed.target());
+    } else if (!(source instanceof DivisibleSource)) {
+      throw SqlState.FEATURE_NOT_SUPPORTED
+          .error("an external stream from \"" + Urls.scheme(feed.url()) + "\" is not supported")
+          .withHint("Give a kafka:// URL, or use CREATE STREAM with a SOURCE.");
+    }
   }
 
   private List<Change> creation(
@@ -125,7 +142,11 @@ public final class FeedStatements {
     Set<StoredFeed> dropped = new LinkedHashSet<>();
     for (String name : command.names()) {
       StoredFeed feed = relations.feeds().named(name);
-      if (feed != null) {
+      if (feed != null && relations.feeds().externalStream(feed) != null) {
+        throw SqlState.DEPENDENT_OBJECTS_STILL_EXIST
+            .error("cannot drop " + feed.definition() + ", because it is an external stream's")
+            .withHint("Drop the stream instead.");
+      } else if (feed != null) {
         dropped.add(feed);
       } else if (command.ifExists()) {
         notices.accept(missing(name) + ", skipping");

@@ -34,6 +34,13 @@ final class Partitions {
   private boolean several;
   private boolean connected;
 
+  /**
+   * @param shared whether other runs read other partitions
+   */
+  Partitions(boolean shared) {
+    several = shared;
+  }
+
   synchronized void setConnected() {
     connected = true;
   }

@@ -39,7 +39,7 @@ final class Run implements Intake {
   private final @Nullable Expression function;
   private final Thread owner = Thread.currentThread();
   private final long startNanos = System.nanoTime();
-  private final Partitions partitions = new Partitions();
+  private final Partitions partitions = new Partitions(false);
   private final Semaphore places = new Semaphore(MAX_UNDER_WAY);
   private final Lock oneAtATime = new ReentrantLock();
   private volatile @Nullable FreshetException failure;

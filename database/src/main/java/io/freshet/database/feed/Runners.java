@@ -4,12 +4,16 @@ import io.freshet.connect.Urls;
 import io.freshet.core.catalog.FeedDefinition;
 import io.freshet.core.catalog.FeedState;
 import io.freshet.database.Database;
+import io.freshet.database.Waiting;
 import io.freshet.database.catalog.Feeds;
 import io.freshet.database.catalog.StoredFeed;
+import io.freshet.database.catalog.StoredStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ForkJoinPool;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The threads of the feeds that run. */
@@ -31,6 +35,20 @@ public final class Runners {
   public void start() {
     feeds.onDrop(id -> Optional.ofNullable(runners.remove(id)).ifPresent(Runner::abandon));
     feeds.all().forEach(this::startIfDue);
+    feeds.onDemandChange(feed -> ForkJoinPool.commonPool().execute(() -> meetDemand(feed)));
+  }
+
+  /** Waits until the external streams that local views read have all that their sources do now. */
+  public void flush(Runnable checkCancelled) {
+    for (StoredFeed feed : feeds.all()) {
+      StoredStream stream = feeds.externalStream(feed);
+      if (stream != null && feeds.isDue(feed)) {
+        Predicate<Map<String, String>> end = new ExternalSource(database, stream).end();
+        Waiting.until(() -> !feeds.isDue(feed) || end.test(feed.positions()), checkCancelled);
+      }
+    }
+    // The positions are those of a tick that may not have reached the views yet.
+    var unused = database.ticker().read(() -> true);
   }
 
   /** Returns once no feed can submit any more. */
@@ -58,7 +76,7 @@ public final class Runners {
   }
 
   synchronized void startIfDue(StoredFeed feed) {
-    if (closed || feed.state() != FeedState.RUNNING) {
+    if (closed || !feeds.isDue(feed)) {
       return;
     }
     Runner runner = new Runner(database, feed);
@@ -71,14 +89,20 @@ public final class Runners {
     }
   }
 
+  private void meetDemand(StoredFeed feed) {
+    whileStopped(List.of(feed), () -> {});
+  }
+
   private FeedStatus status(StoredFeed feed) {
     FeedDefinition definition = feed.definition();
     Runner runner = runners.get(feed.id());
-    Runner running = feed.state() == FeedState.RUNNING ? runner : null;
+    Runner running = feeds.isDue(feed) ? runner : null;
+    boolean idle = feed.state() == FeedState.RUNNING && !feeds.isDue(feed);
+    String state = idle ? "idle" : feed.state().label();
     Runner.Failure failure = runner == null ? null : runner.failure();
     return new FeedStatus(
         definition.name(),
-        running != null && running.isRetrying() ? "retrying" : feed.state().label(),
+        running != null && running.isRetrying() ? "retrying" : state,
         definition.target(),
         Urls.shown(definition.url()),
         feed.tally(),

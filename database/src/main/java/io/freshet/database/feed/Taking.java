@@ -133,7 +133,13 @@ final class Taking implements AutoCloseable {
       Shape shape,
       Function<Batch, T> function,
       Consumer<T> taker) {
-    new ContentReader<>(database, shape, read, function)
+    new ContentReader<>(
+            database.workers(),
+            database.workers().count(),
+            database.settings().limits(),
+            shape,
+            read,
+            function)
         .read(
             content,
             part -> {

@@ -21,6 +21,10 @@ public final class Jars {
     return byDigest.computeIfAbsent(digest, StoredJar::new);
   }
 
+  public Set<String> digests() {
+    return byDigest.keySet();
+  }
+
   /** Forgets the others. A statement that still runs keeps those that it calls. */
   public void retainOnly(Set<Routine.Jar> used) {
     byDigest.values().retainAll(used);

@@ -11,6 +11,7 @@ import io.freshet.database.catalog.Relations;
 import io.freshet.database.catalog.Stored;
 import io.freshet.database.catalog.StoredForm;
 import io.freshet.database.catalog.StoredView;
+import io.freshet.database.cluster.Tapes;
 import io.freshet.database.tick.Clock;
 import io.freshet.engine.Workers;
 import io.freshet.storage.ChangeLog;
@@ -25,7 +26,8 @@ import java.util.Set;
 
 /**
  * The last step of every tick, as it happens and again in recovery: it logs the changes of the
- * views that subscribers and sinks watch. They read those logs on other threads, at their own pace.
+ * views that subscribers and sinks watch, and of the inputs of jobs on the cluster. They read those
+ * logs on other threads, at their own pace.
  *
  * <p>Both go by a view's name. A replacement is the removal of the old view's rows and the
  * insertion of the new one's, of which only the difference remains.
@@ -37,7 +39,11 @@ public final class Outflow implements Relations.Listener {
   private static final long MAX_HEAP_BYTES = 64 << 20;
 
   /** What a checkpoint says. */
-  record Saved(List<Trail.Saved> trails, List<Sink.Saved> sinks, Map<Long, ChangeLog.Saved> logs) {}
+  record Saved(
+      List<Trail.Saved> trails,
+      List<Sink.Saved> sinks,
+      List<Tapes.Saved> tapes,
+      Map<Long, ChangeLog.Saved> logs) {}
 
   private final Relations relations;
   private final Clock clock;
@@ -45,6 +51,7 @@ public final class Outflow implements Relations.Listener {
   private final Trails trails;
   private final Sinks sinks;
   private final SubscribedQueries queries;
+  private final Tapes tapes;
 
   /** By their ids, the views of this tick, which are watched only from its end. */
   private Map<Long, StoredView> added = new LinkedHashMap<>();
@@ -62,7 +69,12 @@ public final class Outflow implements Relations.Listener {
     trails = new Trails(this, relations, taps, clock, Math.max(2, workers.count()));
     sinks = new Sinks(this, relations, taps, clock);
     queries = new SubscribedQueries(relations);
+    tapes = new Tapes(relations, new Tapes.Now(() -> tick + 1, clock), () -> logs);
     relations.listen(this);
+  }
+
+  public Tapes tapes() {
+    return tapes;
   }
 
   public Trails trails() {
@@ -91,6 +103,7 @@ public final class Outflow implements Relations.Listener {
 
   @Override
   public void added(Stored stored) {
+    tapes.added(stored);
     if (stored instanceof StoredView view) {
       added.put(view.id(), view);
     }
@@ -98,6 +111,7 @@ public final class Outflow implements Relations.Listener {
 
   @Override
   public void removing(Stored stored) {
+    tapes.removing(stored);
     if (!(stored instanceof StoredView view)) {
       return;
     }
@@ -118,6 +132,7 @@ public final class Outflow implements Relations.Listener {
 
   /** Call it once the views have applied a tick, while readers are still held off. */
   public void endTick(long now, List<Change> changes) {
+    tapes.endTick();
     tick++;
     taps.advance(now);
     if (!added.isEmpty() || !replaced.isEmpty()) {
@@ -161,7 +176,7 @@ public final class Outflow implements Relations.Listener {
   /** Adds its page to a checkpoint, which must sync the logs before it is written. */
   public void save(Map<String, PageImage> images) {
     if (!logs.all().isEmpty()) {
-      Saved saved = new Saved(trails.save(), sinks.save(), logs.save());
+      Saved saved = new Saved(trails.save(), sinks.save(), tapes.save(), logs.save());
       images.put(
           PAGES, new PageImage(new long[0], new long[] {tick}, page -> StoredForm.write(saved)));
     }
@@ -174,7 +189,7 @@ public final class Outflow implements Relations.Listener {
     PageImage image = images.get(PAGES);
     Saved saved =
         image == null
-            ? new Saved(List.of(), List.of(), Map.of())
+            ? new Saved(List.of(), List.of(), List.of(), Map.of())
             : StoredForm.read(Bytes.of(image.page(0)), Saved.class);
     logs.restore(saved.logs());
     taps.advance(clock.lastTick());
@@ -185,6 +200,7 @@ public final class Outflow implements Relations.Listener {
       }
     }
     saved.sinks().forEach(sinks::restore);
+    saved.tapes().forEach(tapes::restore);
   }
 
   /** The number of the last tick, or of the one that is ending. */

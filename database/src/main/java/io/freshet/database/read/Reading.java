@@ -1,5 +1,6 @@
 package io.freshet.database.read;
 
+import io.freshet.core.SqlState;
 import io.freshet.core.column.Batch;
 import io.freshet.core.column.Column;
 import io.freshet.core.function.Environment;
@@ -9,6 +10,7 @@ import io.freshet.core.type.Type;
 import io.freshet.core.type.Values;
 import io.freshet.database.Database;
 import io.freshet.database.catalog.Contents;
+import io.freshet.database.catalog.LoneView;
 import io.freshet.database.catalog.Stored;
 import io.freshet.database.catalog.StoredStream;
 import io.freshet.database.catalog.StoredTable;
@@ -88,7 +90,7 @@ public final class Reading implements Inputs, AutoCloseable {
     }
     Stored stored = database.relations().get(scan.relation());
     if (stored instanceof StoredView view) {
-      Contents contents = view.contents();
+      Contents contents = filled(view).contents();
       releases.add(contents::close);
       return contents.scans().apply(scan);
     }
@@ -107,7 +109,7 @@ public final class Reading implements Inputs, AutoCloseable {
   @Override
   public Splits lookUp(Plan.Scan scan, List<Column> key) {
     StoredView view = (StoredView) database.relations().get(scan.relation());
-    return view.lookUp(key).project(scan.columns());
+    return filled(view).lookUp(key).project(scan.columns());
   }
 
   @Override
@@ -127,8 +129,20 @@ public final class Reading implements Inputs, AutoCloseable {
     return reader((StoredTable) stored).search(search, values, stored.estimatedRows(0));
   }
 
+  private static StoredView filled(StoredView view) {
+    if (view instanceof LoneView lone && lone.runsOnCluster() && !lone.job().isFilled()) {
+      throw SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE.error(view + " is still being created");
+    }
+    return view;
+  }
+
   /** Reads the chunks that a stream has now, given with the first offset that has not expired. */
   private Splits retained(StoredStream stream, BiFunction<HistorySnapshot, Long, Splits> read) {
+    if (stream.definition().external()) {
+      throw SqlState.FEATURE_NOT_SUPPORTED
+          .error("a query of external " + stream + " is not supported")
+          .withHint("Only views read it: create one, or SUBSCRIBE to the query.");
+    }
     HistorySnapshot history = stream.history().snapshot();
     releases.add(history::close);
     long now = database.clock().now();

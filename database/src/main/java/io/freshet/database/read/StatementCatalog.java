@@ -7,6 +7,7 @@ import io.freshet.core.catalog.Relation;
 import io.freshet.core.catalog.ViewDefinition;
 import io.freshet.core.plan.Routine;
 import io.freshet.database.Database;
+import io.freshet.database.catalog.LoneView;
 import io.freshet.database.catalog.Member;
 import io.freshet.database.catalog.Rejects;
 import io.freshet.database.catalog.Stored;
@@ -24,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -131,6 +133,13 @@ public final class StatementCatalog implements Catalog {
         ? Optional.of(
             new Membership(member.family().definition(), member.family().size(), member.varying()))
         : Optional.empty();
+  }
+
+  @Override
+  public OptionalInt parallelism(Relation view) {
+    return stored(view.id()) instanceof LoneView lone && lone.runsOnCluster()
+        ? OptionalInt.of(lone.job().parallelism())
+        : OptionalInt.empty();
   }
 
   @Override

@@ -231,6 +231,9 @@ final class Execution {
     } else if (command instanceof Command.Checkpoint) {
       database.ticker().checkpoint();
       return "CHECKPOINT";
+    } else if (command instanceof Command.Flush) {
+      database.cluster().flush(checkCancelled);
+      return "FLUSH";
     }
     return define(command, new Definitions(database, session::notice));
   }
@@ -245,6 +248,9 @@ final class Execution {
       return writing("CREATE MATERIALIZED VIEW", () -> createView(create));
     } else if (command instanceof Command.CreatePlainView create) {
       return writing("CREATE VIEW", () -> views().create(create));
+    } else if (command instanceof Command.Rescale rescale) {
+      return writing(
+          "ALTER MATERIALIZED VIEW", () -> database.cluster().rescale(rescale, checkCancelled));
     } else if (command instanceof Command.CreateIndex create) {
       String tag = create.index().role().isConstraint() ? "ALTER TABLE" : "CREATE INDEX";
       return writing(tag, () -> tables().createIndex(create));

@@ -9,9 +9,8 @@ import io.freshet.core.plan.Plan;
 import io.freshet.core.type.Type;
 import io.freshet.core.type.Values;
 import io.freshet.database.Database;
-import io.freshet.database.catalog.Change;
 import io.freshet.database.catalog.Circuit;
-import io.freshet.database.catalog.LoneView;
+import io.freshet.database.catalog.StoredStream;
 import io.freshet.database.read.Reading;
 import io.freshet.database.read.StatementCatalog;
 import io.freshet.engine.Dataflow;
@@ -21,7 +20,6 @@ import io.freshet.engine.Splits;
 import io.freshet.engine.Workspace;
 import io.freshet.sql.Command;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -32,10 +30,8 @@ record MemoryReport(
   private static final int MORE_ROWS = 10;
 
   Batch rows(Command.ExplainMemory explain, Consumer<String> notices) {
-    Change.CreateView creation =
-        new Change.CreateView(0, explain.view(), Circuit.SHARDS, Map.of(), null);
     Dataflow view =
-        LoneView.of(creation, catalog::stored, Dataflow.SavedState.NONE).circuit().dataflow();
+        Circuit.compile(explain.view(), Circuit.SHARDS, catalog::stored, Dataflow.SavedState.NONE);
     Load load = explain.load();
     List<MemoryEstimate.Part> parts = estimate(view, load);
     if (load.rows() == load.keys()) {
@@ -64,6 +60,10 @@ record MemoryReport(
   }
 
   private @Nullable Batch examples(Plan.Scan scan) {
+    if (catalog.stored(scan.relation()) instanceof StoredStream stream
+        && stream.definition().external()) {
+      return null;
+    }
     try (Reading reading = new Reading(database, catalog, environment)) {
       Splits splits = catalog.open(() -> reading.scan(scan));
       for (Split split; (split = splits.next()) != null; ) {

@@ -45,7 +45,9 @@ final class WaitingViews {
     }
     String name = command.definition().name();
     Lifted lifted =
-        waiting.containsKey(name) || database.relations().isTaken(name)
+        command.definition().options().cluster() != null
+                || waiting.containsKey(name)
+                || database.relations().isTaken(name)
             ? null
             : Lifted.of(command.definition());
     if (lifted == null

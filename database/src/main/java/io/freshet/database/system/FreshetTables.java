@@ -8,18 +8,27 @@ import io.freshet.core.type.Type;
 import io.freshet.database.Database;
 import io.freshet.database.catalog.Rejects;
 import io.freshet.database.catalog.StoredExternalTable;
+import io.freshet.database.cluster.Cluster;
 import io.freshet.database.feed.FeedStatus;
 import io.freshet.database.outflow.SinkStatus;
 import io.freshet.database.outflow.TrailStatus;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The schema {@code freshet}. Its measures are all taken between the same two ticks. */
 final class FreshetTables {
   private record StreamStatus(
       String name, long accepted, long rejected, long retained, long bytes) {}
 
-  private record ViewStatus(String name, String sql, long rejected, long bytes) {}
+  private record ViewStatus(
+      String name, String sql, long rejected, long bytes, Cluster.@Nullable Status job) {
+    <T> Optional<T> ofJob(Function<Cluster.Status, T> part) {
+      return Optional.ofNullable(job).map(part);
+    }
+  }
 
   private FreshetTables() {}
 
@@ -35,10 +44,16 @@ final class FreshetTables {
             .column("stored_bytes", BIGINT, StreamStatus::bytes),
         new SystemTable<>(14_002, Relation.SYSTEM, "views", (database, unused) -> views(database))
             .column("name", TEXT, ViewStatus::name)
-            .constant("state", TEXT, "running")
+            .column("state", TEXT, view -> view.ofJob(Cluster.Status::state).orElse("running"))
             .column("rejected", BIGINT, ViewStatus::rejected)
             .column("memory_bytes", BIGINT, ViewStatus::bytes)
-            .column("definition", TEXT, ViewStatus::sql),
+            .column("definition", TEXT, ViewStatus::sql)
+            .column("runs_on", TEXT, view -> view.job() == null ? "local" : "cluster")
+            .column("lag", BIGINT, view -> view.ofJob(Cluster.Status::lag).orElse(0L))
+            .column(
+                "parallelism", BIGINT, view -> view.ofJob(Cluster.Status::parallelism).orElse(null))
+            .column("job_id", TEXT, view -> view.ofJob(Cluster.Status::jobId).orElse(null))
+            .column("error", TEXT, view -> view.job() == null ? null : view.job().error()),
         new SystemTable<>(
                 14_003,
                 Relation.SYSTEM,
@@ -111,7 +126,8 @@ final class FreshetTables {
                     view.name(),
                     view.text().orElseThrow().sql(),
                     view.rejected(),
-                    view.sizeInBytes()))
+                    view.sizeInBytes(),
+                    database.cluster().status(view)))
         .toList()
         .stream();
   }

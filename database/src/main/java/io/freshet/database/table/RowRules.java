@@ -21,6 +21,8 @@ import io.freshet.core.type.Values;
 import io.freshet.engine.expression.Compilation;
 import io.freshet.engine.expression.Expression;
 import io.freshet.engine.expression.RowFailures;
+import io.freshet.formats.BadRecord;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 
 /**
  * What holds for each row of a stream or a table, however it comes in: its generated columns, NOT
@@ -103,6 +106,25 @@ public final class RowRules {
       }
     }
     return completed;
+  }
+
+  /** The same, without the rows that break a rule. */
+  public Batch completeOrSetAside(Batch rows, Consumer<BadRecord> broken) {
+    RowFailures failures = new RowFailures(rows.size());
+    Batch completed = complete(rows, failures);
+    if (failures.isEmpty()) {
+      return completed;
+    }
+    IntArrayList good = new IntArrayList();
+    for (int row = 0; row < rows.size(); row++) {
+      FreshetException failure = failures.of(row);
+      if (failure == null) {
+        good.add(row);
+      } else {
+        broken.accept(new BadRecord(0, toJson(rows, row), failure));
+      }
+    }
+    return completed.select(good.elements(), good.size());
   }
 
   /** Rows as they were written, with the columns that have been added since. */

@@ -52,6 +52,14 @@ public final class TableChanges {
     return logged(rows, weights);
   }
 
+  /** Weighted rows as they are logged. */
+  public static Batch logged(Batch changes) {
+    long[] weights = changes.weights();
+    return weights == null
+        ? insertion(changes)
+        : logged(new Batch(changes.columns(), changes.size()), weights);
+  }
+
   /** Some columns of logged rows, with their weights. */
   public static Batch read(Chunk logged, List<Integer> columns) {
     long[] weights = ((LongColumn) logged.column(logged.columnCount() - 1)).values();

@@ -41,7 +41,7 @@ final class Backfill {
   private final Past past = new Past();
 
   /** The inputs on the right of look-up joins, which must be in place before the others come. */
-  private final Set<Long> lookedUp = new HashSet<>();
+  private final Set<Long> lookedUp;
 
   /** The inputs that have changed since the first round. */
   private final Set<Long> changed = new HashSet<>();
@@ -75,13 +75,7 @@ final class Backfill {
     this.relations = relations;
     dataflow = circuit.dataflow();
     plan = dataflow.plan();
-    Plans.walk(
-        plan,
-        part -> {
-          if (part instanceof Plan.Join join && join.lookUp()) {
-            lookedUp.addAll(join.right().relations());
-          }
-        });
+    lookedUp = Plans.lookedUp(plan);
   }
 
   /** Does again, in one round, what was done for a view or a family that is in the log. */

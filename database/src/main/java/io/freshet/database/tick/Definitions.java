@@ -95,6 +95,16 @@ public final class Definitions {
     ticker.exclusively(() -> dropNow(command)).forEach(notices);
   }
 
+  /** Drops a relation with all that depends on it, unless that has been done. */
+  public void dropIfPresent(Stored stored) {
+    ticker.exclusively(
+        () -> {
+          Set<Stored> named = relations.exists(stored.id()) ? Set.of(stored) : Set.of();
+          Dependents.drop(named, true, database, new ArrayList<>());
+          return true;
+        });
+  }
+
   public void setClock(long micros) {
     Clock clock = database.clock();
     if (!clock.isManual()) {
@@ -140,7 +150,7 @@ public final class Definitions {
     StoredStream stream = relations.stream(command.stream().id());
     if (command.lateness() == null
         && stream.definition().lateness() != null
-        && stream.hasFollowers()) {
+        && (stream.hasFollowers() || database.outflow().tapes().anyReads(stream))) {
       throw SqlState.DEPENDENT_OBJECTS_STILL_EXIST
           .error("cannot remove the lateness of " + stream + " while materialized views read it")
           .withDetail("They may have freed the state that a late event would need.")

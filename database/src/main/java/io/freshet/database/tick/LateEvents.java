@@ -1,11 +1,7 @@
 package io.freshet.database.tick;
 
-import static java.util.Objects.requireNonNull;
-
 import io.freshet.core.column.Batch;
 import io.freshet.core.column.LongColumn;
-import io.freshet.core.type.TextFormat;
-import io.freshet.core.type.Type;
 import io.freshet.database.catalog.Rejects;
 import io.freshet.database.catalog.Relations;
 import io.freshet.database.catalog.StoredStream;
@@ -13,8 +9,6 @@ import io.freshet.storage.Chunk;
 import io.freshet.storage.MemoryChunk;
 import io.freshet.storage.Spool;
 import io.freshet.storage.Tick;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -81,22 +75,11 @@ final class LateEvents implements AutoCloseable {
     Spool timely = newSpool();
     Spool rejected = newSpool();
     long watermark = stream.watermarkAt(now);
-    String reason = " is behind the watermark, " + text(watermark);
     for (Chunk chunk : append.rows().chunks()) {
       Batch rows = stream.rules().widen(chunk.toBatch());
-      LongColumn times = (LongColumn) rows.column(requireNonNull(stream.definition().eventTime()));
-      IntArrayList kept = new IntArrayList(rows.size());
       Rejects rejects = new Rejects(now, stream.relation().name());
-      for (int row = 0; row < rows.size(); row++) {
-        if (times.isNull(row) || times.get(row) >= watermark) {
-          kept.add(row);
-        } else {
-          rejects.add(
-              "late event: its time, " + text(times.get(row)) + "," + reason,
-              stream.rules().toJson(rows, row));
-        }
-      }
-      timely.add(MemoryChunk.of(rows.select(kept.elements(), kept.size())));
+      Batch kept = stream.timely(rows, watermark, rejects::add);
+      timely.add(MemoryChunk.of(kept));
       rejected.add(rejects.build());
       sifted.late().merge(stream.id(), (long) rows.size() - kept.size(), Long::sum);
     }
@@ -108,9 +91,5 @@ final class LateEvents implements AutoCloseable {
     Spool spool = journal.spool();
     spools.add(spool);
     return spool;
-  }
-
-  private static String text(long time) {
-    return TextFormat.format(Type.TIMESTAMPTZ, time, ZoneOffset.UTC);
   }
 }

@@ -13,6 +13,7 @@ import io.freshet.database.catalog.StoredStream;
 import io.freshet.database.catalog.StoredView;
 import io.freshet.database.read.StatementCatalog;
 import io.freshet.engine.Dataflow;
+import io.freshet.engine.Times;
 import io.freshet.engine.Workspace;
 import io.freshet.sql.share.Lifted;
 import it.unimi.dsi.fastutil.longs.Long2LongArrayMap;
@@ -226,7 +227,7 @@ final class StagedViews implements AutoCloseable {
     Clock clock = database.clock();
     Long2LongMap watermarks = new Long2LongArrayMap();
     pinned.forEach(stream -> watermarks.put(stream.id(), stream.watermarkAt(clock.lastTick())));
-    workspace.setTimes(Views.times(clock.promise(), watermarks));
+    workspace.setTimes(Times.at(clock.promise(), watermarks));
   }
 
   private void replace(@Nullable Stored old) {

@@ -126,6 +126,17 @@ public final class Ticker {
         });
   }
 
+  /** Runs a tick that only moves the clock, unless one has just run, and waits. */
+  public void passTime() {
+    exclusively(
+        () -> {
+          if (clock.now() - lastTry >= CLOCK_TICK_MICROS) {
+            tick(clock.now(), List.of(), List.of());
+          }
+          return true;
+        });
+  }
+
   /** Saves a checkpoint, and waits for it. */
   public void checkpoint() {
     FreshetException.await(exclusively(journal::checkpoint));

@@ -9,18 +9,24 @@ import io.freshet.core.catalog.ViewDefinition;
 import io.freshet.core.catalog.ViewText;
 import io.freshet.database.Database;
 import io.freshet.database.catalog.Change;
+import io.freshet.database.catalog.JobState;
+import io.freshet.database.catalog.LoneView;
 import io.freshet.database.catalog.Relations;
 import io.freshet.database.catalog.Stored;
 import io.freshet.database.catalog.StoredView;
 import io.freshet.database.read.OutdatedPlanException;
 import io.freshet.database.read.StatementCatalog;
+import io.freshet.engine.Dataflow;
 import io.freshet.engine.Workspace;
 import io.freshet.sql.Command;
 import io.freshet.sql.Sql;
 import io.freshet.sql.share.Lifted;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -74,6 +80,13 @@ public final class ViewDefinitions {
     if (old != null && whileCurrent(() -> changesNothing(old, command))) {
       return;
     }
+    if (view.options().cluster() != null) {
+      checkReplaceable(old == null ? null : view);
+      new Definitions(database, notices)
+          .create(view.name(), command.ifNotExists(), () -> createOnCluster(command));
+      return;
+    }
+    checkReplaceable(old == null ? null : old.definition());
     Swap swap = swap(view.name(), view.text(), old);
     if (old != null && !swap.dependents().isEmpty()) {
       checkColumns(old, view.fields());
@@ -113,6 +126,44 @@ public final class ViewDefinitions {
       return true;
     } catch (Admission.TooManyRowsException tooMany) {
       return false;
+    }
+  }
+
+  private void createOnCluster(Command.CreateView command) {
+    ViewDefinition wanted = command.definition();
+    JobState job = database.cluster().newJob(wanted, command.backfill(), notices);
+    List<String> said = new ArrayList<>();
+    Supplier<Runnable> commit =
+        () -> {
+          catalog.checkCurrent();
+          relations.checkNameIsFree(wanted.name());
+          long now = database.clock().now();
+          NewView.Reach reach = command.backfill() ? NewView.Reach.RETAINED : NewView.Reach.NONE;
+          NewView view = new NewView(relations.newId(), wanted, null, reach, relations::get, now);
+          Change.CreateView creation = view.creation(true);
+          // What cannot be compiled must fail before the tick.
+          var unused = LoneView.of(creation, relations::get, Dataflow.SavedState.NONE);
+          Map<Long, Long> starts = new HashMap<>(creation.startOffsets());
+          starts.keySet().removeAll(job.delivered().externals().keySet());
+          said.addAll(view.notices(starts));
+          database
+              .ticker()
+              .tick(now, List.of(creation, new Change.SetJob(view.id(), job, 0)), List.of());
+          return database
+              .cluster()
+              .launch(view.id(), view.startOffsets(false), workspace::checkCancelled);
+        };
+    database.ticker().exclusively(commit).run();
+    said.forEach(notices);
+  }
+
+  private static void checkReplaceable(@Nullable ViewDefinition view) {
+    if (view != null && view.options().cluster() != null) {
+      throw SqlState.FEATURE_NOT_SUPPORTED
+          .error(
+              "replacing materialized view %s, or a view that it reads, is not supported on the cluster"
+                  .formatted(view.name()))
+          .withHint("Drop it, and create it again.");
     }
   }
 
@@ -163,6 +214,7 @@ public final class ViewDefinitions {
       if (dependent instanceof StoredView old) {
         ViewDefinition wanted = planAgain(old);
         if (!wanted.equals(old.definition())) {
+          checkReplaceable(wanted);
           Lifted lifted = shares && !used.contains(old.name()) ? Lifted.of(wanted) : null;
           staged.add(
               List.of(new StagedViews.Wanted(wanted, old, NewView.Reach.SAME, lifted, mayForget)));
@@ -226,6 +278,7 @@ public final class ViewDefinitions {
   private boolean changesNothing(StoredView old, Command.CreateView command) {
     return old.definition().equals(command.definition())
         && !(command.backfill()
+            && old.definition().options().cluster() == null
             && NewView.lacksHistory(old, catalog::stored, database.clock().now()));
   }
 

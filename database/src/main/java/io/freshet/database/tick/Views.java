@@ -2,13 +2,9 @@ package io.freshet.database.tick;
 
 import static java.util.Objects.requireNonNull;
 
-import io.freshet.core.catalog.Field;
 import io.freshet.core.catalog.Relation;
 import io.freshet.core.column.Batch;
 import io.freshet.core.plan.Plan;
-import io.freshet.core.type.Jsonb;
-import io.freshet.core.type.Type;
-import io.freshet.core.type.Values;
 import io.freshet.database.catalog.Change;
 import io.freshet.database.catalog.Circuit;
 import io.freshet.database.catalog.Contents;
@@ -31,6 +27,7 @@ import io.freshet.engine.Splits;
 import io.freshet.engine.Times;
 import io.freshet.engine.Workers;
 import io.freshet.engine.Workspace;
+import io.freshet.engine.state.Key;
 import io.freshet.storage.Chunk;
 import io.freshet.storage.Events;
 import io.freshet.storage.History;
@@ -39,14 +36,12 @@ import io.freshet.storage.Rows;
 import io.freshet.storage.Tick;
 import it.unimi.dsi.fastutil.longs.LongRBTreeSet;
 import it.unimi.dsi.fastutil.longs.LongSortedSet;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 import java.util.function.Function;
-import java.util.function.LongUnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -91,20 +86,12 @@ public final class Views {
     return alarms.next();
   }
 
-  /** The times when the clock has one, given each stream's watermark. */
-  static Times times(long now, LongUnaryOperator watermarks) {
-    return timeline ->
-        timeline.followsClock()
-            ? now
-            : timeline.streams().stream().mapToLong(watermarks::applyAsLong).min().orElseThrow();
-  }
-
   Workspace workspace() {
     return workspace;
   }
 
   void apply(long now, List<Change> changes, List<Tick.Append> appends, Filled filled) {
-    workspace.setTimes(times(now, stream -> relations.stream(stream).watermarkAt(now)));
+    workspace.setTimes(Times.at(now, stream -> relations.stream(stream).watermarkAt(now)));
     List<Change.CreateMembers> joining = new ArrayList<>(0);
     for (Change change : changes) {
       if (change instanceof Change.CreateMembers group && !takesOver(group)) {
@@ -155,6 +142,8 @@ public final class Views {
       drop.ids().forEach(id -> drop(relations.get(id)));
     } else if (change instanceof Change.Resume resume) {
       relations.streams().forEach(stream -> stream.skip(resume.downMicros()));
+    } else if (change instanceof Change.SetJob job) {
+      relations.setJob(job);
     } else if (change instanceof Change.Receipt receipt) {
       relations.record(receipt);
     } else if (change instanceof Change.Inbound inbound && relations.feeds().apply(inbound, now)) {
@@ -167,7 +156,7 @@ public final class Views {
         filled != null
             ? new LoneView(creation, filled)
             : LoneView.of(creation, relations::get, Dataflow.SavedState.NONE);
-    if (filled == null) {
+    if (filled == null && !view.runsOnCluster()) {
       new Backfill(view, relations::get).replay(workspace);
     }
     relations.add(view);
@@ -246,9 +235,19 @@ public final class Views {
   /** Tables go first, so a look-up join sees what was committed together with its events. */
   private void append(List<Tick.Append> appends, long now) {
     Map<StoredStream, List<Events>> added = new LinkedHashMap<>();
+    Map<LoneView, List<Batch>> results = new HashMap<>(0);
     for (Tick.Append append : appends) {
       if (relations.get(append.relation()) instanceof StoredTable table) {
         change(table, append.rows());
+        continue;
+      } else if (relations.get(append.relation()) instanceof LoneView view) {
+        List<Integer> columns = Key.positions(view.definition().plan().types().size());
+        for (Chunk chunk : append.rows().chunks()) {
+          results
+              .computeIfAbsent(view, key -> new ArrayList<>())
+              .add(TableChanges.read(chunk, columns));
+        }
+        pending.add(view.id());
         continue;
       }
       StoredStream stream = relations.stream(append.relation());
@@ -256,6 +255,7 @@ public final class Views {
           .computeIfAbsent(stream, key -> new ArrayList<>())
           .addAll(stream.append(append.rows(), now));
     }
+    results.forEach((view, changes) -> view.deliver(changes, workspace));
     added.forEach(
         (stream, events) -> push(stream, scan -> stream.splits(events.iterator(), 0, scan)));
     settle();
@@ -283,37 +283,15 @@ public final class Views {
       Rejected rejected = some.rows();
       Rejects rows = new Rejects(now, some.view().name());
       for (int row = 0; row < rejected.rows().size(); row++) {
-        rows.add(rejected.failures().get(row).getMessage(), payload(rejected, row));
+        rows.add(
+            rejected.failures().get(row).getMessage(),
+            Rejects.payload(rejected, row, id -> relations.get(id).fields()));
       }
       relations.countRejects(some.view(), rejected.rows().size());
       appends.add(new Tick.Append(Rejects.ID, rows.build()));
     }
     rejects.clear();
     return appends;
-  }
-
-  /** The columns that the view reads as a JSON object, or as an array if they have no names. */
-  private String payload(Rejected rejected, int row) {
-    List<Type> types = rejected.source().types();
-    Plan source = rejected.source() instanceof Plan.Match match ? match.scan() : rejected.source();
-    StringJoiner values = new StringJoiner(", ");
-    for (int column = 0, shown = 0; column < types.size(); column++) {
-      if (column == rejected.memberColumn()) {
-        continue;
-      }
-      Object value = Values.get(types.get(column), rejected.rows().column(column), row);
-      String name = "";
-      if (source instanceof Plan.Scan scan) {
-        List<Field> fields = relations.get(scan.relation()).fields();
-        int field = scan.columns().get(shown++);
-        if (field >= fields.size()) {
-          continue; // The state of an aggregate.
-        }
-        name = Jsonb.of(Type.TEXT, fields.get(field).name(), ZoneOffset.UTC).bytes() + ": ";
-      }
-      values.add(name + Jsonb.of(types.get(column), value, ZoneOffset.UTC).bytes());
-    }
-    return source instanceof Plan.Scan ? "{" + values + "}" : "[" + values + "]";
   }
 
   private record ViewRejects(StoredView view, Rejected rows) {}

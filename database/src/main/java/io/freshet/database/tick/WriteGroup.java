@@ -4,6 +4,7 @@ import io.freshet.core.FreshetException;
 import io.freshet.core.SqlState;
 import io.freshet.database.catalog.Change;
 import io.freshet.database.catalog.Relations;
+import io.freshet.database.catalog.StoredStream;
 import io.freshet.storage.MemoryChunk;
 import io.freshet.storage.Rows;
 import io.freshet.storage.Tick;
@@ -42,7 +43,13 @@ final class WriteGroup {
    * of its events were late.
    */
   Optional<Change.Receipt> add(Write write) {
-    write.appends().forEach(append -> relations.get(append.relation()));
+    for (Tick.Append append : write.appends()) {
+      if (relations.get(append.relation()) instanceof StoredStream stream
+          && stream.definition().external()
+          && write.advance() == null) {
+        throw StoredStream.takesNoWrites(stream.name());
+      }
+    }
     write.truncated().forEach(relations::get);
     if (write.advance() != null && !relations.feeds().exists(write.advance().feed())) {
       throw SqlState.UNDEFINED_TABLE.error("the feed has been dropped");

@@ -12,11 +12,9 @@ import io.freshet.database.catalog.Writable;
 import io.freshet.database.table.EncodedRow;
 import io.freshet.database.table.RowRules;
 import io.freshet.database.table.TableEditor;
-import io.freshet.engine.expression.RowFailures;
 import io.freshet.formats.BadRecord;
 import io.freshet.storage.MemoryChunk;
 import io.freshet.storage.table.Rocks;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -83,19 +81,8 @@ public final class Loading implements AutoCloseable {
     } else if (!skipsBadRecords) {
       return new Checked(prepare(rules.complete(decoded)), List.of());
     }
-    RowFailures failures = new RowFailures(decoded.size());
-    Batch completed = rules.complete(decoded, failures);
-    IntArrayList good = new IntArrayList();
     List<BadRecord> broken = new ArrayList<>();
-    for (int row = 0; row < decoded.size(); row++) {
-      FreshetException failure = failures.of(row);
-      if (failure == null) {
-        good.add(row);
-      } else {
-        broken.add(new BadRecord(0, rules.toJson(decoded, row), failure));
-      }
-    }
-    return new Checked(prepare(completed.select(good.elements(), good.size())), broken);
+    return new Checked(prepare(rules.completeOrSetAside(decoded, broken::add)), broken);
   }
 
   public void add(MemoryChunk rows) {
@@ -117,7 +104,8 @@ public final class Loading implements AutoCloseable {
   public void reject(String origin, List<BadRecord> records) {
     if (!records.isEmpty()) {
       Rejects rejects = new Rejects(database.clock().now(), target.relation().name());
-      records.forEach(record -> rejects.add(origin + reason(record.error()), record.payload()));
+      records.forEach(
+          record -> rejects.add(origin + Rejects.reason(record.error()), record.payload()));
       write.add(Rejects.ID, rejects.build());
       rejected += records.size();
     }
@@ -179,10 +167,6 @@ public final class Loading implements AutoCloseable {
     return target instanceof StoredTable table && !table.layout().takesAnyRow()
         ? MemoryChunk.of(rows)
         : database.journal().prepare(rows);
-  }
-
-  private static String reason(FreshetException error) {
-    return error.getMessage() + (error.hint() == null ? "" : ". " + error.hint());
   }
 
   private void edit(boolean inTurn, Runnable checkCancelled, Consumer<TableEditor> work) {

@@ -92,6 +92,7 @@ final class ServeCommand implements Callable<Integer> {
   private long statementBytes = ServerOptions.STATEMENT_BYTES;
 
   @Mixin private LimitOptions limits = new LimitOptions();
+  @Mixin private ClusterOptions cluster = new ClusterOptions();
 
   ServeCommand(Console console) {
     this.console = console;
@@ -104,7 +105,8 @@ final class ServeCommand implements Callable<Integer> {
         new ServerOptions(
             address, postgresPort, httpPort, trustedOrigins, Size.toInt(statementBytes));
     Settings settings =
-        Settings.defaults()
+        cluster
+            .addTo(Settings.defaults())
             .withManualClock(clock == Clock.MANUAL)
             .withFileAccess(true)
             .withLimits(limits.limits().withInputBytes(requestBytes));

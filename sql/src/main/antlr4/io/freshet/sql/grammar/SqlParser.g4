@@ -21,6 +21,9 @@ statement
     | CREATE STREAM ifNotExists? qualifiedName (SOURCE string)?
         (OPEN (streamElement (COMMA streamElement)*)? CLOSE)? withOptions?
         applyFunction?                                                          # createStream
+    | CREATE EXTERNAL STREAM ifNotExists? qualifiedName
+        OPEN (streamElement (COMMA streamElement)*)? CLOSE
+        FROM string withOptions?                                                # createExternalStream
     | CREATE UNLOGGED? TABLE ifNotExists? qualifiedName
         ( OPEN (streamElement (COMMA streamElement)*)? CLOSE withOptions?
         | columnList? withOptions? AS query (WITH NO? DATA)?
@@ -31,6 +34,8 @@ statement
         withOptions? where?                                                     # createIndex
     | ALTER kind=(TABLE | STREAM) (IF EXISTS)? ONLY? qualifiedName
         alteration                                                              # alter
+    | ALTER (STREAMVIEW | MATERIALIZED VIEW) qualifiedName SET optionList       # alterView
+    | FLUSH                                                                     # flush
     | (VACUUM FULL? FREEZE? VERBOSE? ANALYZE? | ANALYZE VERBOSE?) optionList?
         (qualifiedName columnList? (COMMA qualifiedName columnList?)*)?         # vacuum
     | DROP INDEX CONCURRENTLY? (IF EXISTS)?
@@ -48,7 +53,7 @@ statement
         RETURNS (TABLE rest | SETOF? typeName functionClause* (RETURN expression | BEGIN rest)?) # createFunction
     | DROP FUNCTION (IF EXISTS)?
         functionSignature (COMMA functionSignature)* (CASCADE | RESTRICT)?      # dropFunction
-    | DROP (STREAM | EXTERNAL? TABLE | STREAMVIEW | MATERIALIZED? VIEW) (IF EXISTS)?
+    | DROP (EXTERNAL? STREAM | EXTERNAL? TABLE | STREAMVIEW | MATERIALIZED? VIEW) (IF EXISTS)?
         qualifiedName (COMMA qualifiedName)* (CASCADE | RESTRICT)?              # drop
     | subscribe                                                                 # subscribeStatement
     | CREATE SINK ifNotExists? name=qualifiedName
@@ -68,13 +73,13 @@ statement
     ;
 
 unsupportedCommand
-    : MERGE | FLUSH | GRANT | REVOKE | COMMENT | REFRESH
+    : MERGE | GRANT | REVOKE | COMMENT | REFRESH
     | LISTEN | UNLISTEN | NOTIFY | LOCK
     | SAVEPOINT | RELEASE | REINDEX | CALL | DO
     | ROLLBACK (WORK | TRANSACTION)? TO
     | (CREATE | DROP) unsupportedObject
-    | CREATE OR REPLACE (unsupportedObject | EXTERNAL TABLE | FEED | SINK)
-    | ALTER (unsupportedObject | EXTERNAL TABLE | FUNCTION)
+    | CREATE OR REPLACE (unsupportedObject | EXTERNAL (TABLE | STREAM) | FEED | SINK)
+    | ALTER (unsupportedObject | EXTERNAL (TABLE | STREAM) | FUNCTION)
     | ALTER (FEED | INDEX | SINK | STREAMVIEW | MATERIALIZED? VIEW)
     ;
 
@@ -82,7 +87,6 @@ unsupportedObject
     : (TEMP | TEMPORARY | UNLOGGED)? SEQUENCE
     | (TEMP | TEMPORARY | RECURSIVE) VIEW
     | (TEMP | TEMPORARY) TABLE
-    | EXTERNAL STREAM
     | PROCEDURE | TRIGGER | TYPE | DOMAIN | SCHEMA | DATABASE | EXTENSION
     | USER | ROLE
     ;

@@ -48,6 +48,10 @@ final class Combination {
       if (relation.category() != Relation.Category.MATERIALIZED_VIEW) {
         throw notAnAggregate();
       }
+      if (binding.catalog.view(relation).options().cluster() != null) {
+        throw refusal(SqlState.FEATURE_NOT_SUPPORTED, "its view's state is on the cluster")
+            .withHint("Aggregate in a subquery of one view, and combine that.");
+      }
       Flat view = Flat.of(withoutDefinitions(binding.catalog.view(relation).plan()));
       sealed =
           view.base() instanceof Plan.Expiring expiring

@@ -13,6 +13,7 @@ import io.freshet.sql.share.Membership;
 import io.freshet.sql.time.HiddenKeys;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** EXPLAIN. */
 final class ExplainBinder {
@@ -65,9 +66,12 @@ final class ExplainBinder {
     } else {
       ViewDefinition view = view(explain.qualifiedName());
       query = new Command.Query(view.whole(), view.columnNames());
-      Optional<Membership> shared =
-          binding.catalog.membership(
-              RelationNames.resolve(explain.qualifiedName(), binding.catalog));
+      Relation relation = RelationNames.resolve(explain.qualifiedName(), binding.catalog);
+      OptionalInt parallelism = binding.catalog.parallelism(relation);
+      if (parallelism.isPresent()) {
+        return new Command.Explain(format.lines(view, parallelism.getAsInt(), binding.catalog));
+      }
+      Optional<Membership> shared = binding.catalog.membership(relation);
       if (shared.isPresent()) {
         return new Command.Explain(format.lines(query, shared.get(), binding.catalog));
       }

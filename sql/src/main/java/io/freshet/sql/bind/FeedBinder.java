@@ -11,7 +11,6 @@ import io.freshet.core.type.Type;
 import io.freshet.sql.Command;
 import io.freshet.sql.grammar.SqlParser.ApplyFunctionContext;
 import io.freshet.sql.grammar.SqlParser.CreateFeedContext;
-import io.freshet.sql.grammar.SqlParser.CreateStreamContext;
 import io.freshet.sql.grammar.SqlParser.QualifiedNameContext;
 import io.freshet.sql.grammar.SqlParser.StringContext;
 import io.freshet.sql.parse.Strings;
@@ -48,15 +47,15 @@ final class FeedBinder {
   }
 
   /** The options that the stream has not taken are the feed's. */
-  Command bind(CreateStreamContext create, StreamDefinition stream, Options options) {
-    FeedDefinition feed =
-        define(
-            stream.name() + "_feed",
-            new Target(stream.name(), stream.fields(), true),
-            create.string(),
-            options,
-            create.applyFunction());
-    return new Command.CreateFeed(feed, stream, create.ifNotExists() != null);
+  Command bind(
+      StreamDefinition stream,
+      StringContext url,
+      Options options,
+      @Nullable ApplyFunctionContext apply,
+      boolean ifNotExists) {
+    Target target = new Target(stream.name(), stream.fields(), true);
+    FeedDefinition feed = define(stream.name() + "_feed", target, url, options, apply);
+    return new Command.CreateFeed(feed, stream, ifNotExists);
   }
 
   private record Target(String name, List<Field> fields, boolean ownsFeed) {}

@@ -7,8 +7,10 @@ import io.freshet.sql.Catalog;
 import io.freshet.sql.Command;
 import io.freshet.sql.Planned;
 import io.freshet.sql.grammar.SqlParser.AlterContext;
+import io.freshet.sql.grammar.SqlParser.AlterViewContext;
 import io.freshet.sql.grammar.SqlParser.ControlFeedContext;
 import io.freshet.sql.grammar.SqlParser.CopyContext;
+import io.freshet.sql.grammar.SqlParser.CreateExternalStreamContext;
 import io.freshet.sql.grammar.SqlParser.CreateExternalTableContext;
 import io.freshet.sql.grammar.SqlParser.CreateFeedContext;
 import io.freshet.sql.grammar.SqlParser.CreateFunctionContext;
@@ -25,6 +27,7 @@ import io.freshet.sql.grammar.SqlParser.DropFunctionContext;
 import io.freshet.sql.grammar.SqlParser.DropIndexContext;
 import io.freshet.sql.grammar.SqlParser.DropSinkContext;
 import io.freshet.sql.grammar.SqlParser.ExplainContext;
+import io.freshet.sql.grammar.SqlParser.FlushContext;
 import io.freshet.sql.grammar.SqlParser.QueryContext;
 import io.freshet.sql.grammar.SqlParser.QueryStatementContext;
 import io.freshet.sql.grammar.SqlParser.SessionContext;
@@ -141,6 +144,21 @@ public final class StatementBinder extends SqlParserBaseVisitor<Command> {
   @Override
   public Command visitCreateStream(CreateStreamContext create) {
     return new StreamBinder(binding).bind(create);
+  }
+
+  @Override
+  public Command visitCreateExternalStream(CreateExternalStreamContext create) {
+    return new StreamBinder(binding).bind(create);
+  }
+
+  @Override
+  public Command visitAlterView(AlterViewContext alter) {
+    return ViewOptionsBinder.bind(alter, binding);
+  }
+
+  @Override
+  public Command visitFlush(FlushContext flush) {
+    return new Command.Flush();
   }
 
   @Override

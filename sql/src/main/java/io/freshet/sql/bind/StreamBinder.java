@@ -6,14 +6,16 @@ import io.freshet.core.catalog.StreamDefinition;
 import io.freshet.core.type.Kind;
 import io.freshet.sql.Command;
 import io.freshet.sql.grammar.SqlParser.ColumnClauseContext;
+import io.freshet.sql.grammar.SqlParser.CreateExternalStreamContext;
 import io.freshet.sql.grammar.SqlParser.CreateStreamContext;
+import io.freshet.sql.grammar.SqlParser.QualifiedNameContext;
 import io.freshet.sql.grammar.SqlParser.StreamElementContext;
 import io.freshet.sql.parse.Syntax;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** CREATE STREAM. */
+/** CREATE STREAM and CREATE EXTERNAL STREAM. */
 final class StreamBinder {
 
   private final Binding binding;
@@ -23,19 +25,17 @@ final class StreamBinder {
   }
 
   Command bind(CreateStreamContext create) {
-    String name = RelationNames.created(create.qualifiedName());
-    create.streamElement().forEach(StreamBinder::refuseConstraints);
-    List<ColumnDefinition> columns =
-        new ColumnsBinder(binding, name).bind(List.of(), create.streamElement());
     Options options = Options.of(create.withOptions());
-    Integer eventTime =
-        options.take("event_time").map(option -> eventTime(option, columns)).orElse(null);
-    StreamOptions set = StreamOptions.DEFAULTS.with(options);
     StreamDefinition stream =
-        new StreamDefinition(
-            name, columns, eventTime, set.retention(), set.undeclared(), set.lateness());
+        define(create.qualifiedName(), create.streamElement(), options, false);
     if (create.SOURCE() != null) {
-      return new FeedBinder(binding).bind(create, stream, options);
+      return new FeedBinder(binding)
+          .bind(
+              stream,
+              create.string(),
+              options,
+              create.applyFunction(),
+              create.ifNotExists() != null);
     } else if (create.applyFunction() != null) {
       throw SqlState.SYNTAX_ERROR
           .error("APPLY FUNCTION needs a SOURCE")
@@ -43,6 +43,39 @@ final class StreamBinder {
     }
     options.finish(SqlState.INVALID_PARAMETER_VALUE);
     return new Command.CreateStream(stream, create.ifNotExists() != null);
+  }
+
+  Command bind(CreateExternalStreamContext create) {
+    Options options = Options.of(create.withOptions());
+    StreamDefinition stream = define(create.qualifiedName(), create.streamElement(), options, true);
+    Options.Option key = options.take("key").orElse(null);
+    if (key != null) {
+      throw Syntax.unsupported("option \"key\" of an external stream", key.position());
+    }
+    return new FeedBinder(binding)
+        .bind(stream, create.string(), options, null, create.ifNotExists() != null);
+  }
+
+  private StreamDefinition define(
+      QualifiedNameContext qualified,
+      List<StreamElementContext> elements,
+      Options options,
+      boolean external) {
+    String name = RelationNames.created(qualified);
+    elements.forEach(StreamBinder::refuseConstraints);
+    List<ColumnDefinition> columns = new ColumnsBinder(binding, name).bind(List.of(), elements);
+    Integer eventTime =
+        options.take("event_time").map(option -> eventTime(option, columns)).orElse(null);
+    StreamOptions set = StreamOptions.DEFAULTS.with(options);
+    return new StreamDefinition(
+        name,
+        columns,
+        eventTime,
+        set.retention(),
+        set.undeclared(),
+        set.lateness(),
+        List.of(),
+        external);
   }
 
   private static void refuseConstraints(StreamElementContext element) {

@@ -1,6 +1,7 @@
 package io.freshet.sql.explain;
 
 import io.freshet.core.catalog.FamilyDefinition;
+import io.freshet.core.catalog.ViewDefinition;
 import io.freshet.core.plan.Plan;
 import io.freshet.core.type.Jsonb;
 import io.freshet.core.type.Type;
@@ -51,6 +52,12 @@ public enum ExplainFormat {
           .forEach(input -> detail.add("one copy of " + catalog.relation(input).displayName()));
     }
     return lines(new Step("Shared", detail.toString(), own.columns(), List.of(own)));
+  }
+
+  /** The same for a view that runs on the cluster, with the stages and exchanges of its job. */
+  public List<String> lines(ViewDefinition view, int parallelism, Catalog catalog) {
+    JobSteps job = new JobSteps(view.plan(), parallelism);
+    return lines(new Steps(catalog, job::mark).describe(view.whole(), view.columnNames()));
   }
 
   private List<String> lines(Step root) {

@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -39,17 +40,26 @@ final class Steps {
   private record Shared(String name, List<String> columns) {}
 
   private final Catalog catalog;
+  private final BiFunction<Plan, Step, Step> marks;
   private final Map<Integer, Shared> shared = new HashMap<>();
   private final List<Map.Entry<Plan, Step>> described = new ArrayList<>();
   private int numbered;
 
   Steps(Catalog catalog) {
+    this(catalog, (plan, step) -> step);
+  }
+
+  /**
+   * @param marks may add to the step of each plan
+   */
+  Steps(Catalog catalog, BiFunction<Plan, Step, Step> marks) {
+    this.marks = marks;
     this.catalog = catalog;
   }
 
   /** The names are those of the plan's columns in the result, or none if it is not the result. */
   Step describe(Plan plan, List<String> names) {
-    Step step = step(plan, names);
+    Step step = marks.apply(plan, step(plan, names));
     described.add(Map.entry(plan, step));
     return step;
   }
@@ -270,7 +280,7 @@ final class Steps {
         + (search.tally() != null && search.tally().merges() ? ", merging points" : "");
   }
 
-  private static Step above(Step input, String operator, String detail) {
+  static Step above(Step input, String operator, String detail) {
     return new Step(operator, detail, input.columns(), List.of(input));
   }
 

@@ -9,7 +9,9 @@ import io.freshet.core.plan.Plan;
 import io.freshet.core.plan.Tally;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
@@ -207,6 +209,19 @@ public final class Plans {
   public static boolean mentions(Plan plan, Predicate<Expr> test) {
     return contains(
         plan, part -> expressions(part).stream().anyMatch(e -> Expressions.find(e, test) != null));
+  }
+
+  /** The relations on the right of its look-up joins. */
+  public static Set<Long> lookedUp(Plan plan) {
+    Set<Long> relations = new HashSet<>();
+    walk(
+        plan,
+        part -> {
+          if (part instanceof Plan.Join join && join.lookUp()) {
+            relations.addAll(join.right().relations());
+          }
+        });
+    return relations;
   }
 
   /** Shows the visitor every operator, parents first. */
