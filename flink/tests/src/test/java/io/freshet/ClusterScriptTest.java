@@ -57,7 +57,8 @@ class ClusterScriptTest {
   }
 
   static List<Path> scripts() throws IOException {
-    try (Stream<Path> files = Files.list(ServerProcess.ROOT.resolve("database/src/test/resources/sql"))) {
+    try (Stream<Path> files =
+        Files.list(ServerProcess.ROOT.resolve("database/src/test/resources/sql"))) {
       return files
           .filter(file -> file.toString().matches(System.getProperty("scripts", ".*")))
           .sorted()

@@ -1,40 +1,40 @@
 package io.freshet;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import java.time.temporal.ChronoUnit;
-import java.nio.file.Files;
-import io.freshet.testbed.FlinkCluster;
-import java.util.concurrent.FutureTask;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import io.freshet.testbed.KafkaBroker;
-import java.util.List;
-import java.util.stream.LongStream;
-import io.freshet.testbed.Loopback;
-import java.util.Map;
-import java.util.Objects;
-import java.nio.file.Path;
-import org.apache.kafka.clients.producer.Producer;
-import java.sql.SQLException;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.freshet.testbed.FlinkCluster;
+import io.freshet.testbed.KafkaBroker;
+import io.freshet.testbed.Loopback;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.IntFunction;
 import java.util.spi.ToolProvider;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.Producer;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A server, a Kafka broker and a cluster of three processes, of which each may die. */
 @Tag("slow")
@@ -61,7 +61,11 @@ class ClusterTest {
   @BeforeAll
   static void startCluster() throws Exception {
     String state = "state.backend.type=rocksdb execution.checkpointing.incremental=true";
-    cluster = new FlinkCluster(ServerProcess.ROOT, shared.resolve("flink"), Map.of("FLINK_SLOTS", "10", "FLINK_OPTIONS", state));
+    cluster =
+        new FlinkCluster(
+            ServerProcess.ROOT,
+            shared.resolve("flink"),
+            Map.of("FLINK_SLOTS", "10", "FLINK_OPTIONS", state));
     broker = new KafkaBroker(shared);
   }
 
@@ -96,7 +100,9 @@ class ClusterTest {
     for (int view = 0; view < QUERIES.size(); view++) {
       server.sql("CREATE MATERIALIZED VIEW v" + view + ON_CLUSTER + QUERIES.get(view));
     }
-    server.sql("CREATE MATERIALIZED VIEW local AS " + QUERIES.get(2), "CREATE MATERIALIZED VIEW total AS SELECT count(*) FROM v0");
+    server.sql(
+        "CREATE MATERIALIZED VIEW local AS " + QUERIES.get(2),
+        "CREATE MATERIALIZED VIEW total AS SELECT count(*) FROM v0");
     AtomicBoolean writing = new AtomicBoolean(true);
     FutureTask<Long> writer = new FutureTask<>(() -> write(writing));
     new Thread(writer).start();
@@ -107,13 +113,18 @@ class ClusterTest {
     }
     long count = writer.get();
     assertThat(server.sql("FLUSH", "TABLE total")).containsExactly(Long.toString(count));
-    String copy = "WITH e AS (SELECT n, (n %% 120)::int AS k FROM generate_series(0, %d) n) ".formatted(count - 1);
+    String copy =
+        "WITH e AS (SELECT n, (n %% 120)::int AS k FROM generate_series(0, %d) n) "
+            .formatted(count - 1);
     assertThat(server.sql("TABLE v0")).isEqualTo(server.sql(copy + QUERIES.get(0)));
     assertThat(server.sql("TABLE v1")).isEqualTo(server.sql(copy + QUERIES.get(1)));
     assertThat(server.sql("TABLE v2")).isEqualTo(server.sql("TABLE local"));
-    assertThat(server.sql("SELECT name, parallelism, lag FROM freshet.views WHERE runs_on = 'cluster'"))
+    assertThat(
+            server.sql(
+                "SELECT name, parallelism, lag FROM freshet.views WHERE runs_on = 'cluster'"))
         .containsExactly("v0|1|0", "v1|3|0", "v2|4|0");
-    assertThat(server.sql("SELECT accepted FROM freshet.streams WHERE name = 'e'")).containsExactly("0");
+    assertThat(server.sql("SELECT accepted FROM freshet.streams WHERE name = 'e'"))
+        .containsExactly("0");
     server.sql("DROP STREAM e, s CASCADE");
   }
 
@@ -133,7 +144,8 @@ class ClusterTest {
     awaitProgress();
     cluster.run("kill", "jobmanager");
     server.await("SELECT DISTINCT state FROM freshet.views WHERE runs_on = 'cluster'", "retrying");
-    assertThatThrownBy(() -> server.sql("FLUSH")).hasMessageContaining("cannot reach the Flink cluster");
+    assertThatThrownBy(() -> server.sql("FLUSH"))
+        .hasMessageContaining("cannot reach the Flink cluster");
     assertThatThrownBy(() -> server.sql("CREATE MATERIALIZED VIEW w" + ON_CLUSTER + "TABLE t"))
         .hasMessageContaining("cannot reach the Flink cluster");
     server.sql("CHECKPOINT");
@@ -153,8 +165,10 @@ class ClusterTest {
     }
   }
 
-  /** Returns how many events Kafka has. The server's own writes may fail; a local view has those. */
-  private long write(AtomicBoolean goOn) throws InterruptedException {
+  /**
+   * Returns how many events Kafka has. The server's own writes may fail; a local view has those.
+   */
+  private long write(AtomicBoolean goOn) throws Exception {
     long count = 0;
     try (Producer<String, String> producer = broker.producer(Map.of())) {
       for (int round = 0; goOn.get(); round++, count += EVENTS_PER_ROUND) {
@@ -162,10 +176,12 @@ class ClusterTest {
             producer,
             "numbers",
             round % PARTITIONS,
-            LongStream.range(count, count + EVENTS_PER_ROUND).mapToObj(n -> "{\"n\":%d,\"k\":%d}".formatted(n, n % 120)));
+            LongStream.range(count, count + EVENTS_PER_ROUND)
+                .mapToObj(n -> "{\"n\":%d,\"k\":%d}".formatted(n, n % 120)));
         try {
           server.sql(
-              "INSERT INTO s SELECT generate_series(%d, %d)".formatted(count, count + EVENTS_PER_ROUND),
+              "INSERT INTO s SELECT generate_series(%d, %d)"
+                  .formatted(count, count + EVENTS_PER_ROUND),
               "UPDATE t SET label = %d WHERE k = %d".formatted(count % 999, round % 100));
         } catch (SQLException down) {
           Thread.sleep(50);
@@ -177,16 +193,19 @@ class ClusterTest {
   }
 
   private static boolean hasCheckpoints() {
-    return Objects.requireNonNull(shared.resolve("flink/checkpoints/freshet").toFile().list()).length > 0;
+    return Objects.requireNonNull(shared.resolve("flink/checkpoints/freshet").toFile().list())
+            .length
+        > 0;
   }
 
   @Test
   void anExternalStreamGivesTheSameRowsHereAndThere() throws Exception {
     broker.createTopic("edits", PARTITIONS);
     Instant start = Instant.now().minusSeconds(3600).truncatedTo(ChronoUnit.MINUTES);
-    IntFunction<String> edit = n -> "{\"at\":\"%s\",\"n\":%d}".formatted(start.plusSeconds(n), n % 7);
+    IntFunction<String> edit =
+        n -> "{\"at\":\"%s\",\"n\":%d}".formatted(start.plusSeconds(n), n % 7);
     String query =
-        "SELECT window_start, count(*), sum(tripled(m)), sum(6 / n) FROM tumble(e, at, interval '1 minute') GROUP BY 1 EMIT ON WINDOW CLOSE";
+        "SELECT window_start, count(*), sum(tripled(m)), sum(6 / n) AS parts FROM tumble(e, at, interval '1 minute') GROUP BY 1 EMIT ON WINDOW CLOSE";
     try (Producer<String, String> producer = broker.producer(Map.of())) {
       for (int partition = 0; partition < PARTITIONS; partition++) {
         KafkaBroker.send(producer, "edits", partition, IntStream.range(0, 200).mapToObj(edit));
@@ -196,7 +215,8 @@ class ClusterTest {
           "CREATE EXTERNAL STREAM e (at timestamptz, n int, m int GENERATED ALWAYS AS (n + 1) STORED) FROM '"
               + broker.url("edits")
               + "' WITH (event_time = 'at', lateness = '5 seconds', close_when_idle = false)",
-          "CREATE FUNCTION tripled(n bigint) RETURNS bigint IMMUTABLE LANGUAGE java AS '%s', 'Functions.tripled'".formatted(jar()),
+          "CREATE FUNCTION tripled(n bigint) RETURNS bigint IMMUTABLE LANGUAGE java AS '%s', 'Functions.tripled'"
+              .formatted(jar()),
           "CREATE MATERIALIZED VIEW there" + ON_CLUSTER + query);
       assertThat(server.sql("SELECT state, accepted FROM freshet.feeds")).containsExactly("idle|0");
       server.sql("CREATE MATERIALIZED VIEW here AS " + query, "FLUSH");
@@ -204,9 +224,18 @@ class ClusterTest {
       KafkaBroker.send(producer, "edits", 0, Stream.of(edit.apply(1)));
     }
     assertThat(server.sql("FLUSH", "TABLE there")).isEqualTo(server.sql("TABLE here"));
-    assertThat(server.sql("SELECT relation, substring(reason FROM 'late event|division|never'), count(*) FROM freshet.rejects GROUP BY 1, 2"))
-        .containsExactly("e|late event|1", "e|never|1", "here|division|87", "there|division|87", "there|late event|1", "there|never|1");
-    assertThatThrownBy(() -> server.sql("INSERT INTO e VALUES (now(), 1)")).hasMessageContaining("cannot change external stream");
+    assertThat(
+            server.sql(
+                "SELECT relation, substring(reason FROM 'late event|division|never'), count(*) FROM freshet.rejects GROUP BY 1, 2"))
+        .containsExactly(
+            "e|late event|1",
+            "e|never|1",
+            "here|division|87",
+            "there|division|87",
+            "there|late event|1",
+            "there|never|1");
+    assertThatThrownBy(() -> server.sql("INSERT INTO e VALUES (now(), 1)"))
+        .hasMessageContaining("cannot change external stream");
     server.sql("DROP STREAM e CASCADE");
   }
 
@@ -223,18 +252,30 @@ class ClusterTest {
 
   @Test
   void onlyItsJobIsHeardAndOnlyFromItsCheckpoint() throws Exception {
-    server.sql("CREATE STREAM s (n int)", "CREATE MATERIALIZED VIEW v" + ON_CLUSTER + "SELECT sum(n) FROM s", "INSERT INTO s VALUES (1)", "FLUSH");
+    server.sql(
+        "CREATE STREAM s (n int)",
+        "CREATE MATERIALIZED VIEW v" + ON_CLUSTER + "SELECT sum(n) FROM s",
+        "INSERT INTO s VALUES (1)",
+        "FLUSH");
     for (int view = 100; view < 104; view++) {
-      URI url = URI.create("http://%s:%d/jobs/%d/1/spec".formatted(Loopback.HOST, server.jobPort(), view));
-      HttpRequest request = HttpRequest.newBuilder(url).header("Authorization", "Bearer guess").build();
-      assertThat(HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.discarding()).statusCode()).isEqualTo(403);
+      URI url =
+          URI.create(
+              "http://%s:%d/jobs/%d/1/spec".formatted(Loopback.HOST, server.jobPort(), view));
+      HttpRequest request =
+          HttpRequest.newBuilder(url).header("Authorization", "Bearer guess").build();
+      assertThat(
+              HttpClient.newHttpClient()
+                  .send(request, HttpResponse.BodyHandlers.discarding())
+                  .statusCode())
+          .isEqualTo(403);
     }
     cluster.run("kill");
     Path checkpoints = shared.resolve("flink/checkpoints");
     Path aside = Files.move(checkpoints, shared.resolve("aside"));
     cluster.run("start");
     server.sql("INSERT INTO s VALUES (2)");
-    server.await("SELECT error LIKE '%is not in the cluster''s directory%' FROM freshet.views", "t");
+    server.await(
+        "SELECT error LIKE '%is not in the cluster''s directory%' FROM freshet.views", "t");
     assertThat(server.sql("TABLE v")).containsExactly("1");
     cluster.run("kill");
     Files.move(checkpoints, shared.resolve("empty"));
@@ -246,10 +287,21 @@ class ClusterTest {
 
   private Path jar() throws IOException {
     Path source =
-        Files.writeString(directory.resolve("Functions.java"), "public class Functions { public static long tripled(long n) { return 3 * n; } }");
+        Files.writeString(
+            directory.resolve("Functions.java"),
+            "public class Functions { public static long tripled(long n) { return 3 * n; } }");
     Path jar = directory.resolve("functions.jar");
     ToolProvider.findFirst("javac").orElseThrow().run(System.out, System.err, source.toString());
-    ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, "cf", jar.toString(), "-C", directory.toString(), "Functions.class");
+    ToolProvider.findFirst("jar")
+        .orElseThrow()
+        .run(
+            System.out,
+            System.err,
+            "cf",
+            jar.toString(),
+            "-C",
+            directory.toString(),
+            "Functions.class");
     return jar;
   }
 }

@@ -1,18 +1,18 @@
 package io.freshet;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
-import io.freshet.testbed.Loopback;
-import java.nio.file.Path;
-import java.sql.SQLException;
-import java.util.StringJoiner;
-import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.freshet.testbed.Loopback;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.Statement;
 import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
 
 /** The packaged server, as a process that can be killed and started again on the same ports. */
 final class ServerProcess implements AutoCloseable {

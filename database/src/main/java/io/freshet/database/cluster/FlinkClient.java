@@ -93,12 +93,15 @@ final class FlinkClient {
    * nothing to save that it did not start from, and is left as it is.
    */
   void stop(String job, Runnable checkCancelled) {
-    JsonNode latest = required(request("jobs/" + job + "/checkpoints").GET()).at("/latest/completed/external_path");
+    JsonNode latest =
+        required(request("jobs/" + job + "/checkpoints").GET())
+            .at("/latest/completed/external_path");
     if (!latest.isString()) {
       return;
     }
     String directory = latest.asString().replaceFirst("/" + job + "/chk-\\d+$", "");
-    Map<String, Object> stop = Map.of("drain", false, "formatType", "NATIVE", "targetDirectory", directory);
+    Map<String, Object> stop =
+        Map.of("drain", false, "formatType", "NATIVE", "targetDirectory", directory);
     String trigger = required(post("jobs/" + job + "/stop", stop)).path("request-id").asString();
     HttpRequest.Builder ask = request("jobs/" + job + "/savepoints/" + trigger).GET();
     Waiting.until(
@@ -109,14 +112,25 @@ final class FlinkClient {
     }
   }
 
-  void cancel(String job) {
-    Status status = status(job);
-    if (status == Status.STARTING || status == Status.RUNNING) {
-      var unused =
-          send(
-              request("jobs/" + job + "?mode=cancel")
-                  .method("PATCH", HttpRequest.BodyPublishers.noBody()));
+  /** Asks a job to end, and tells whether it has. */
+  boolean cancel(String job) {
+    if (hasEnded(job)) {
+      return true;
     }
+    try {
+      var unused = send(request("jobs/" + job + "?mode=cancel").method("PATCH", HttpRequest.BodyPublishers.noBody()));
+    } catch (FreshetException refusal) {
+      // Flink refuses for a job that is ending by itself.
+      if (refusal.state() == SqlState.CONNECTION_FAILURE) {
+        throw refusal;
+      }
+    }
+    return false;
+  }
+
+  private boolean hasEnded(String job) {
+    Status status = status(job);
+    return status == Status.UNKNOWN || status == Status.ENDED;
   }
 
   /** The jar's id. It is named by its content, and sent only if the cluster lacks it. */

@@ -160,7 +160,7 @@ final class Warden {
                             view().id(), view().job().nextAttempt(parallelism, server), 0)),
             List.of());
     if (old.attempt() > 0) {
-      flink.cancel(old.jobId());
+      var unused = flink.cancel(old.jobId());
     }
     JobState job = view().job();
     if (!isDropped()) {
@@ -174,12 +174,7 @@ final class Warden {
     close();
     JobState job = view().job();
     try {
-      flink.cancel(job.jobId());
-      Waiting.until(
-          () ->
-              EnumSet.of(FlinkClient.Status.UNKNOWN, FlinkClient.Status.ENDED)
-                  .contains(flink.status(job.jobId())),
-          () -> {});
+      Waiting.until(() -> flink.cancel(job.jobId()), () -> {});
       flink.submit(job.nextAttempt(1, server).jobId(), List.of("discard", job.home().toString()));
     } catch (FreshetException failure) {
       LOG.warn(
