@@ -118,7 +118,10 @@ final class FlinkClient {
       return true;
     }
     try {
-      var unused = send(request("jobs/" + job + "?mode=cancel").method("PATCH", HttpRequest.BodyPublishers.noBody()));
+      var unused =
+          send(
+              request("jobs/" + job + "?mode=cancel")
+                  .method("PATCH", HttpRequest.BodyPublishers.noBody()));
     } catch (FreshetException refusal) {
       // Flink refuses for a job that is ending by itself.
       if (refusal.state() == SqlState.CONNECTION_FAILURE) {

@@ -11,7 +11,6 @@ import io.freshet.database.catalog.LoneView;
 import io.freshet.database.feed.ExternalSource;
 import io.freshet.database.tick.Ticker;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

@@ -23,6 +23,8 @@ interface Finder {
   }
 
   /**
+   * Takes the next entry.
+   *
    * @param bound that the value brings with it, or else zero
    */
   void add(int entry, int group, Bytes value, double bound);

@@ -14,7 +14,7 @@ final class PatternFinder implements Finder {
   private final int edits;
   private final Postings postings = new Postings();
   private final BitSet gramLengths = new BitSet();
-  private final Letters text = new Letters();
+  private final HashedText text = new HashedText();
 
   PatternFinder(int edits) {
     this.edits = edits;

@@ -9,7 +9,7 @@ import java.util.BitSet;
  *
  * <p>A text is listed under each of its {@link Pieces}, with its length. A search takes each length
  * that is close enough, and looks for the pieces at the few positions where one must be. An item is
- * an entry with its text's {@link Letters#parities}, which rule most of the rest out.
+ * an entry with its text's {@link HashedText#parities}, which rule most of the rest out.
  */
 final class SpellingFinder implements Finder {
   /** So many items are tested in the time of one look-up. */
@@ -19,7 +19,7 @@ final class SpellingFinder implements Finder {
   private final Postings byLength = new Postings();
   private final Postings byPiece = new Postings();
   private final BitSet lengths = new BitSet();
-  private final Letters text = new Letters();
+  private final HashedText text = new HashedText();
 
   SpellingFinder(int edits) {
     this.edits = edits;

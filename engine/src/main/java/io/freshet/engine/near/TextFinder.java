@@ -14,7 +14,7 @@ final class TextFinder implements Finder {
   private final int leastEdits;
   private final Postings postings = new Postings();
   private final Finder everything = new BlindFinder();
-  private final Letters text = new Letters();
+  private final HashedText text = new HashedText();
 
   private TextFinder(int gramLength, int leastEdits) {
     this.gramLength = gramLength;

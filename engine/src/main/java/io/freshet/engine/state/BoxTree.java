@@ -65,8 +65,8 @@ public final class BoxTree {
   private void search(int level, int parent, int first, int last, Box wanted, IntConsumer found) {
     double[] nodes = levels.get(level);
     int shift = level * FANOUT_BITS;
-    int end = (int) Math.min((long) last >> shift, parent * FANOUT + FANOUT - 1);
-    for (int node = (int) Math.max((long) first >> shift, parent * FANOUT); node <= end; node++) {
+    int end = Math.min(last >> shift, parent * FANOUT + FANOUT - 1);
+    for (int node = Math.max(first >> shift, parent * FANOUT); node <= end; node++) {
       if (meets(nodes, node, wanted)) {
         if (level == 0) {
           found.accept(ids[node]);

@@ -4,7 +4,7 @@ import io.freshet.core.type.Bytes;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 
 /** The characters of one text after another, with a hash of any run of them in constant time. */
-final class Letters {
+final class HashedText {
   private static final long BASE = 0x9e3779b97f4a7c15L;
 
   private long[] prefixes = {0};
