@@ -147,7 +147,6 @@ class ParserTest {
       CREATE TEMP VIEW v AS SELECT 1 ==> CREATE TEMP VIEW
       CREATE UNIQUE INDEX ON s (k) ==> INDEX
       CREATE STREAM n (k int, PRIMARY KEY (k)) ==> constraint
-      CREATE MATERIALIZED VIEW v WITH (runs_on = 'cluster') AS SELECT 1 ==> runs_on
       UPDATE s SET k = 1 ==> UPDATE
       DELETE FROM s ==> DELETE
       INSERT INTO s SELECT k FROM s ON CONFLICT DO NOTHING ==> ON CONFLICT

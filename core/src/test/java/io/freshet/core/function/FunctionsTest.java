@@ -133,7 +133,7 @@ final class FunctionsTest {
 
   private static List<Class<?>> classesFor(TypePattern pattern) {
     if (!(pattern instanceof TypePattern.Exact exact)) {
-      return List.of(Object.class, List.class);
+      return List.of(Object.class, List.class, Bytes.class);
     }
     Kind kind = exact.type().kind();
     if (!kind.isFixedWidth()) {
