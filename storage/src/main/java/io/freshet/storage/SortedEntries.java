@@ -24,9 +24,6 @@ public interface SortedEntries {
   /** Returns whether the visitor took the whole range. */
   boolean read(Bytes from, Bytes to, Visitor visitor);
 
-  /** About how many entries a range has; or any number from a limit up, if it has that many. */
-  long estimate(Bytes from, Bytes to, long limit);
-
   /** The most rows that are worth fetching one by one, rather than by a scan. */
   long affordableRows();
 }

@@ -156,11 +156,6 @@ final class SortedRuns {
     }
 
     @Override
-    public long estimate(Bytes from, Bytes to, long limit) {
-      return reaching(from, to).stream().mapToLong(Page::size).sum();
-    }
-
-    @Override
     public long affordableRows() {
       return affordableRows;
     }

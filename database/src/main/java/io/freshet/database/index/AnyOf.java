@@ -49,11 +49,6 @@ record AnyOf(List<IndexMethod.Finder> finders) implements IndexMethod.Finder {
     }
 
     @Override
-    public long estimate(Bytes from, Bytes to, long limit) {
-      return entries.estimate(from, to, limit);
-    }
-
-    @Override
     public long affordableRows() {
       return entries.affordableRows() - spent / Clues.ENTRIES_PER_ROW;
     }

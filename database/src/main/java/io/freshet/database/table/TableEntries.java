@@ -81,18 +81,6 @@ final class TableEntries implements SortedEntries {
   }
 
   @Override
-  public long estimate(Bytes from, Bytes to, long limit) {
-    long count = 0;
-    for (KeyRange rest = range(from, to); rest != null && count < limit; ) {
-      KeyValues.Page page =
-          store.read(rest, (int) Math.min(limit - count, Batch.TARGET_ROWS), false);
-      count += page.values().size();
-      rest = page.rest();
-    }
-    return count;
-  }
-
-  @Override
   public long affordableRows() {
     return Math.min(MOST_ROWS, Math.max(FEW_ROWS, tableRows / SCANNED_PER_FOUND));
   }

@@ -1,5 +1,6 @@
 package io.freshet.engine.near;
 
+import io.freshet.core.function.Letters;
 import io.freshet.core.type.Bytes;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 
@@ -12,17 +13,14 @@ final class HashedText {
   private int length;
   private int parities;
 
-  /** A character is known by its bytes. */
   void read(Bytes text) {
-    grow(text.length() + 1);
-    length = 0;
+    Letters letters = new Letters(text);
+    length = letters.length();
+    grow(length + 1);
     parities = 0;
-    for (int index = 0; index < text.length(); length++) {
-      int letter = text.get(index++);
-      while (index < text.length() && (text.get(index) & 0xc0) == 0x80) {
-        letter = letter * 67 + text.get(index++);
-      }
-      prefixes[length + 1] = (prefixes[length] + letter) * BASE;
+    for (int index = 0; index < length; index++) {
+      int letter = letters.at(index);
+      prefixes[index + 1] = (prefixes[index] + letter) * BASE;
       parities ^= 1 << letter;
     }
   }

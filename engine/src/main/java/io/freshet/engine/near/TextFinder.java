@@ -1,5 +1,6 @@
 package io.freshet.engine.near;
 
+import io.freshet.core.function.Letters;
 import io.freshet.core.similar.Pieces;
 import io.freshet.core.type.Bytes;
 
@@ -33,7 +34,7 @@ final class TextFinder implements Finder {
 
   /** No piece of the pattern is shorter. */
   static int gramLength(Bytes pattern, double edits) {
-    return (int) Math.min(LONGEST_GRAM, pattern.toString().codePoints().count() / (edits + 1));
+    return (int) Math.min(LONGEST_GRAM, new Letters(pattern).length() / (edits + 1));
   }
 
   @Override

@@ -1,13 +1,13 @@
 package io.freshet.engine.state;
 
 import io.freshet.core.geo.Box;
+import io.freshet.core.geo.Centers;
 import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
@@ -30,9 +30,10 @@ public final class BoxTree {
     int[] order = IntStream.range(0, count).toArray();
     IntArrays.radixSortIndirect(order, unsortedGroups, 0, count, false);
     groups = Arrays.stream(order).map(box -> unsortedGroups[box]).toArray();
+    Centers centers = new Centers(order, box -> box(sides, box));
     for (int from = 0, to; from < count; from = to) {
       to = firstOf(groups[from] + 1L);
-      tile(sides, order, from, to);
+      tile(centers, from, to);
     }
     ids = Arrays.stream(order).map(box -> unsortedIds[box]).toArray();
     double[] level = new double[SIDES * count];
@@ -104,53 +105,20 @@ public final class BoxTree {
    * Halves a range across the axis on which its centers spread furthest, at the edge of the largest
    * node that ends within it, until each part is within one leaf.
    */
-  private static void tile(double[] sides, int[] order, int from, int to) {
+  private static void tile(Centers centers, int from, int to) {
     int differing = (from ^ (to - 1)) >> FANOUT_BITS;
     if (differing == 0) {
       return;
     }
     int middle = (to - 1) & -(Integer.highestOneBit(differing) << FANOUT_BITS);
-    int axis = spread(sides, order, from, to, 0) >= spread(sides, order, from, to, 1) ? 0 : 1;
-    partition(sides, axis, order, from, to - 1, middle);
-    tile(sides, order, from, middle);
-    tile(sides, order, middle, to);
+    centers.cut(centers.longerAxis(from, to), from, to, middle);
+    tile(centers, from, middle);
+    tile(centers, middle, to);
   }
 
-  /** Judged by a sample. */
-  private static double spread(double[] sides, int[] order, int from, int to, int axis) {
-    double least = Double.POSITIVE_INFINITY;
-    double greatest = Double.NEGATIVE_INFINITY;
-    for (int place = from; place < to; place += 1 + (to - from) / FANOUT) {
-      least = Math.min(least, center(sides, order[place], axis));
-      greatest = Math.max(greatest, center(sides, order[place], axis));
-    }
-    return greatest - least;
-  }
-
-  /** Hoare's selection: no center before a place is then greater than any from there on. */
-  private static void partition(double[] sides, int axis, int[] order, int low, int high, int at) {
-    while (low < high) {
-      double pivot = center(sides, order[ThreadLocalRandom.current().nextInt(low, high + 1)], axis);
-      int left = low;
-      int right = high;
-      while (left <= right) {
-        while (center(sides, order[left], axis) < pivot) {
-          left++;
-        }
-        while (center(sides, order[right], axis) > pivot) {
-          right--;
-        }
-        if (left <= right) {
-          IntArrays.swap(order, left++, right--);
-        }
-      }
-      low = right < at ? left : low;
-      high = at < left ? right : high;
-    }
-  }
-
-  private static double center(double[] sides, int box, int axis) {
-    return sides[SIDES * box + axis] / 2 + sides[SIDES * box + axis + 2] / 2;
+  private static Box box(double[] sides, int box) {
+    int at = SIDES * box;
+    return new Box(sides[at], sides[at + 1], sides[at + 2], sides[at + 3]);
   }
 
   private static double[] parents(double[] children) {
