@@ -30,6 +30,7 @@ final class MemoryEstimateTest {
           STREAM | 1     | 30000  | SELECT k, note FROM s
           TABLE  | 1     | 30000  | SELECT n, note FROM s
           STREAM | 30000 | 30000  | SELECT a.k, a.note, b.x FROM s a LEFT JOIN s b USING (name)
+          STREAM | 1     | 30000  | SELECT count(*) FROM s a JOIN s b ON box(point(a.x, 0)) && box(point(b.x, 0))
           STREAM | 1     | 30000  | SELECT count(*) FROM s WHERE n > (SELECT avg(n) FROM s)
           STREAM | 4000  | 40000  | SELECT DISTINCT ON (k) k, note FROM s ORDER BY k, n
           TABLE  | 300   | 30000  | SELECT note FROM s ORDER BY n LIMIT 10

@@ -83,12 +83,12 @@ final class MadeUpRows {
     return rowsBehindEach;
   }
 
-  /** So many rows, which take the keys in turn. */
-  Splits spread(long rows, int keys) {
+  /** The rows with a range of numbers, which take the keys in turn. */
+  Splits spread(long from, long to, int keys) {
     int step = Math.max(1, BATCH_ROWS / rowsBehindEach);
     return Splits.of(
-        LongStream.iterate(0, first -> first < rows, first -> first + step)
-            .mapToObj(first -> LongStream.range(first, Math.min(rows, first + step)).toArray())
+        LongStream.iterate(from, first -> first < to, first -> first + step)
+            .mapToObj(first -> LongStream.range(first, Math.min(to, first + step)).toArray())
             .map(numbers -> new Split(numbers.length, () -> batch(numbers, keys)))
             .iterator());
   }
@@ -181,13 +181,18 @@ final class MadeUpRows {
       case UUID -> new UUID(0, number);
       case INTERVAL -> Interval.of(0, 0, scattered);
       case POINT -> new Point((double) scattered, 0);
-      case BOX -> new Box(0, 0, (double) scattered, 1);
-      case POLYGON -> Polygon.of(new Box(0, 0, Math.abs((double) scattered) + 1, 1));
+      case BOX -> square(scattered);
+      case POLYGON -> Polygon.of(square(scattered));
       case ARRAY -> array(type.elementType(), number, bytes);
       case REGCLASS, REGTYPE, REGPROC, REGNAMESPACE ->
           throw new IllegalArgumentException("a view holds no " + type);
       case INTEGER, BIGINT, OID, RECORD, DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> scattered;
     };
+  }
+
+  /** It meets no other, so that a join has as few pairs to test as it is said to have. */
+  private static Box square(long number) {
+    return new Box((double) number, 0, number + 0.5, 0.5);
   }
 
   private static List<Object> array(Type element, long number, int bytes) {

@@ -36,6 +36,9 @@ public final class MemoryEstimate {
   /** With fewer, what a shard takes however empty would count for too much. */
   private static final int MIN_KEYS = 8;
 
+  /** One in so many rows of an operator's first input come after its other inputs. */
+  private static final int LATE_SHARE = 32;
+
   /**
    * One operator's state, in all its shards.
    *
@@ -188,10 +191,15 @@ public final class MemoryEstimate {
 
     private Stage fill(double[] sizes, int shardCount, IntFunction<@Nullable State> states) {
       Stage stage = new Stage(choice, shardCount, states, failed -> {});
-      for (int input = 0; input < inputs.size(); input++) {
+      long firstRows = Math.round(keys(sizes) * sizes[1]);
+      // A join may index one input only once a row of the other follows it.
+      long early = inputs.size() == 1 ? firstRows : firstRows - firstRows / LATE_SHARE;
+      stage.absorb(0, inputs.get(0).spread(0, early, keys(sizes)), workspace);
+      for (int input = 1; input < inputs.size(); input++) {
         long rows = Math.round(keys(sizes) * sizes[input + 1]);
-        stage.absorb(input, inputs.get(input).spread(rows, keys(sizes)), workspace);
+        stage.absorb(input, inputs.get(input).spread(0, rows, keys(sizes)), workspace);
       }
+      stage.absorb(0, inputs.get(0).spread(early, firstRows, keys(sizes)), workspace);
       stage.flush(false, workspace);
       return stage;
     }
