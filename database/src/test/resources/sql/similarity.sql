@@ -106,3 +106,11 @@ SELECT word FROM above;
 SELECT id, near('abc', 'x') FROM plain;
 > 1 | t
 > 2 | t
+
+-- A computed limit bounds the work too: the whole distance of these texts would be refused.
+SELECT edit_distance(repeat('ab', n), repeat('cd', n)) <= n / 10000 FROM (VALUES (50000)) sizes (n);
+> f
+-- One match among many candidates is enough, wherever it is among them.
+SELECT count(*), min(a) FROM generate_series(1, 300) a
+  WHERE EXISTS (SELECT FROM generate_series(1, 300) b WHERE ARRAY[0, a] && ARRAY[0, b] AND a * b > 60000);
+> 100 | 201

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param strict whether the limit itself is ruled out
  */
 public record Proximity(Measure measure, Expr first, Expr second, Expr limit, boolean strict) {
+  private static final String SHARE_ELEMENT = "&&(anyarray, anyarray)";
   private static final Expr ZERO = Constants.of(Type.DOUBLE, 0.0);
   private static final Expr ENDLESS = Constants.of(Type.DOUBLE, Double.POSITIVE_INFINITY);
 
@@ -57,10 +58,15 @@ public record Proximity(Measure measure, Expr first, Expr second, Expr limit, bo
       return switch (nameOf(call)) {
         case "edit_distance_contains" ->
             between(Measure.CONTAINS, call, asDouble(call.operands().get(2)), false);
-        case "spatial_intersect", "<@", "@>", "&&" ->
-            IndexKind.RTREE.takes(call.operands().get(0).type())
-                ? between(Measure.OVERLAP, call, ZERO, false)
-                : null;
+        case "spatial_intersect", "<@", "@>", "&&", "~=" -> {
+          if (call.operands().get(0).type().kind().isGeometric()) {
+            yield between(Measure.OVERLAP, call, ZERO, false);
+          }
+          // Arrays that share an element have some similarity.
+          yield call.function().equals(SHARE_ELEMENT)
+              ? between(Measure.JACCARD, call, ZERO, true)
+              : null;
+        }
         default -> null;
       };
     }

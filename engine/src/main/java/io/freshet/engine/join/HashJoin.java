@@ -31,6 +31,9 @@ import java.util.stream.IntStream;
  * both sides by key, each freed at weight zero. A row whose key can match nothing is not kept.
  */
 public final class HashJoin implements Shareable {
+  /** Where one match is enough, a row's candidates are tested at so many, and at each doubling. */
+  private static final int FIRST_CANDIDATES = 16;
+
   private final JoinShape shape;
   private final List<Key> keys;
   private final KeyTable table;
@@ -145,6 +148,15 @@ public final class HashJoin implements Shareable {
     return columns;
   }
 
+  /** Ends the search for a row's candidates, however deep in an index it is. */
+  private static final class Matched extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Matched() {
+      super(null, null, false, false);
+    }
+  }
+
   /** Some rows of one input meeting the stored rows of the other, a batch of pairs at a time. */
   private final class Meeting implements SortedBags.Visitor {
     private final int input;
@@ -156,6 +168,9 @@ public final class HashJoin implements Shareable {
     private final IntArrayList pairNodes;
     private boolean weighted;
     private int position;
+
+    /** Of the row at the position, so far. */
+    private int candidates;
 
     Meeting(int input, Selection rows, Output output) {
       this.input = input;
@@ -176,7 +191,12 @@ public final class HashJoin implements Shareable {
       JoinSide.Searcher searcher = other.searcher(rows.batch(), this, output::checkCancelled);
       for (; position < rows.count() && (position == 0 || !output.isFull()); position++) {
         if (ids[position] >= 0 && (!hasNulls || shape.canMatch(key, selected[position]))) {
-          searcher.search(ids[position], selected[position]);
+          candidates = 0;
+          try {
+            searcher.search(ids[position], selected[position]);
+          } catch (Matched enough) {
+            // The row's other candidates would change nothing.
+          }
         }
       }
       settlePairs();
@@ -196,7 +216,14 @@ public final class HashJoin implements Shareable {
       pairPositions.add(position);
       pairNodes.add(node);
       weighted |= weight != 1;
-      if (pairNodes.size() == Batch.TARGET_ROWS) {
+      if (++candidates >= FIRST_CANDIDATES
+          && Integer.bitCount(candidates) == 1
+          && shape.needsOneMatch()) {
+        settlePairs();
+        if (matches[position] != 0) {
+          throw new Matched();
+        }
+      } else if (pairNodes.size() == Batch.TARGET_ROWS) {
         settlePairs();
       }
     }

@@ -67,6 +67,11 @@ public record JoinShape(
     return emitsAlone(input, true) || emitsAlone(input, false);
   }
 
+  /** Whether all that matters of a left row is if it has a match now. */
+  boolean needsOneMatch() {
+    return !storesLeft && !plan.kind().givesPairs();
+  }
+
   /**
    * Moves the pairs that meet a condition to the front, counts them, and rejects those that fail.
    */

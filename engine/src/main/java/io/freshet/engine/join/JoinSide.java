@@ -54,6 +54,12 @@ final class JoinSide implements NearIndex.Held {
   private @Nullable NearIndex near;
 
   /**
+   * How many of the rows that the index last found were out of bounds, less those that have been
+   * visited by the bounds since. So neither way can cost much more than the other would have.
+   */
+  private int wasted;
+
+  /**
    * @param inequalities of which the first gives the column to sort by
    */
   JoinSide(
@@ -126,15 +132,21 @@ final class JoinSide implements NearIndex.Held {
     NearIndex.Seeker seeker = near.seeker(other, checkCancelled);
     return (key, row) -> {
       IntUnaryOperator place = node -> bounds.isEmpty() ? 0 : place(node, other, row);
-      if (!hasBounds(other, row) || bags.countWithin(root(key), place, FEW_ROWS) < FEW_ROWS) {
+      int most = Math.max(FEW_ROWS, wasted);
+      int count = hasBounds(other, row) ? bags.countWithin(root(key), place, most) : 0;
+      if (count < most) {
+        wasted = Math.max(0, wasted - count);
         forEachCandidate(key, other, row, visitor);
       } else {
+        wasted = 0;
         seeker.find(
             key,
             row,
             node -> {
               if (place.applyAsInt(node) == 0) {
                 visitor.visit(node, weight(node));
+              } else {
+                wasted++;
               }
             });
       }

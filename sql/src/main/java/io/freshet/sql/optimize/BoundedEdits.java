@@ -42,11 +42,17 @@ final class BoundedEdits {
           ? Constants.of(Type.INTEGER, Math.max(0, Math.min(value, Integer.MAX_VALUE)))
           : null;
     } else if (!number.type().kind().isInteger()
-        || Expressions.find(number, Expr.Call.class::isInstance) != null) {
+        || Expressions.isVolatile(number)
+        || Expressions.find(number, BoundedEdits::isCostly) != null) {
       return null;
     }
     Expr limit = extreme(true, Expressions.relabel(number, Type.BIGINT), 0);
     return new Expr.Relabel(extreme(false, limit, Integer.MAX_VALUE), Type.INTEGER);
+  }
+
+  private static boolean isCostly(Expr node) {
+    return node instanceof Expr.Call call
+        && (call.routine() != null || UNBOUNDED.contains(call.function()));
   }
 
   private static Expr extreme(boolean greatest, Expr value, long other) {

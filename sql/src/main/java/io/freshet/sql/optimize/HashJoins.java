@@ -37,6 +37,7 @@ final class HashJoins {
     boolean hasPairGuard = conjuncts.stream().anyMatch(part -> isKey(sides.across(part)));
     for (Expr conjunct : conjuncts) {
       Expr.Compare compare = Expressions.isVolatile(conjunct) ? null : sides.across(conjunct);
+      Expr near = TextIndexes.asOverlap(conjunct);
       if (compare != null && isKey(compare)) {
         keys.add(
             new JoinKey(
@@ -52,8 +53,8 @@ final class HashJoins {
                     compare.comparison(),
                     onLeft,
                     new Expr.Input(first.columns.size() + onRight, compare.right().type())));
-      } else if (sides.isNearness(conjunct)) {
-        rest.add(overColumns(withPlacesChecked(conjunct), sides, first, second));
+      } else if (sides.isNearness(near)) {
+        rest.add(overColumns(withPlacesChecked(near), sides, first, second));
       } else {
         rest.add(() -> conjunct.move(column -> place(column, first)));
         if (sides.isLeft(conjunct)) {

@@ -120,7 +120,7 @@ final class JoinOrder {
         double values = domain(Expressions.column(compare.left()), fewer);
         product *= values;
         largest = Math.max(largest, values);
-      } else if (Proximity.of(link.conjunct()) != null) {
+      } else if (Proximity.of(TextIndexes.asOverlap(link.conjunct())) != null) {
         product *= fewer;
         largest = Math.max(largest, fewer);
       } else {

@@ -27,22 +27,27 @@ final class TextIndexes {
       return null;
     }
     List<Expr> operands = call.operands();
+    if (isMembership(call)) {
+      return contains(operands.get(2), soleElement(call));
+    }
     return switch (call.function()) {
       case "@>(anyarray, anyarray)" -> contains(operands.get(0), operands.get(1));
       case "<@(anyarray, anyarray)" -> contains(operands.get(1), operands.get(0));
-      case "&&(anyarray, anyarray)" ->
-          new Proximity(Proximity.Measure.JACCARD, operands.get(0), operands.get(1), ZERO, true);
-      case "array_any(text, anyelement, anyarray)" ->
-          operands.get(0).equals(Constants.of(Type.TEXT, "="))
-              ? contains(
-                  operands.get(2),
-                  call("array_construct(anyelement...)", operands.get(1), operands.get(2).type()))
-              : null;
       case "~~(text, text)" -> like(operands.get(0), operands.get(1));
       case "~~*(text, text)" ->
           like(call(LOWER, operands.get(0), Type.TEXT), call(LOWER, operands.get(1), Type.TEXT));
       default -> null;
     };
+  }
+
+  /** A conjunct {@code x = ANY (array)} as {@code ARRAY[x] && array}; any other as it is. */
+  static Expr asOverlap(Expr conjunct) {
+    return conjunct instanceof Expr.Call call && isMembership(call)
+        ? new Expr.Call(
+            "&&(anyarray, anyarray)",
+            List.of(soleElement(call), call.operands().get(2)),
+            Type.BOOLEAN)
+        : conjunct;
   }
 
   static boolean serves(Index index, Near near) {
@@ -63,6 +68,16 @@ final class TextIndexes {
           && isCaseOf(indexed.operands().get(0), key);
     }
     return isCaseOf(indexed, key);
+  }
+
+  private static boolean isMembership(Expr.Call call) {
+    return call.function().equals("array_any(text, anyelement, anyarray)")
+        && call.operands().get(0).equals(Constants.of(Type.TEXT, "="));
+  }
+
+  private static Expr soleElement(Expr.Call membership) {
+    List<Expr> operands = membership.operands();
+    return call("array_construct(anyelement...)", operands.get(1), operands.get(2).type());
   }
 
   /** Both kinds of index lower the case themselves. */
