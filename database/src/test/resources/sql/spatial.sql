@@ -151,3 +151,5 @@ SELECT typname, oid, typarray, typlen, typcategory, typdelim FROM pg_type WHERE 
 > polygon | 604 | 1027 | -1 | G | ,
 SELECT data_type, udt_name FROM information_schema.columns WHERE column_name = 'shape';
 > polygon | polygon
+SELECT spatial_cell(point(1e300, 0), point(0, 0), 1e-300, 1);
+! 22003 point (1e+300,0) is too many cells from the origin

@@ -92,3 +92,11 @@ SELECT id FROM posts WHERE 'vote' = ANY (hashtags(body));
 > 3
 SELECT id FROM posts WHERE similarity_jaccard(hashtags(body), '{vote}') > 0.5;
 > 1
+
+CREATE TABLE names (name text);
+CREATE INDEX by_trigrams ON names USING gin (name gin_trgm_ops);
+EXPLAIN SELECT name FROM names WHERE name LIKE '%ello%';
+> Filter: name ~~ '%ello%'
+> Search: names (name) using by_trigrams (ngram) by name near 'ello'
+CREATE INDEX ON names (name text_pattern_ops);
+! 0A000 operator class text_pattern_ops

@@ -153,6 +153,10 @@ public final class SpatialFunctions {
     checkCellSize(height);
     double column = cellNumber(x(point), x(origin), width);
     double row = cellNumber(y(point), y(origin), height);
+    if (!Double.isFinite(column) || !Double.isFinite(row)) {
+      throw SqlState.NUMERIC_VALUE_OUT_OF_RANGE.error(
+          "point " + Point.decode(point) + " is too many cells from the origin of spatial_cell");
+    }
     // Neighbours get their common edge by the same arithmetic.
     return new Box(
             x(origin) + column * width,

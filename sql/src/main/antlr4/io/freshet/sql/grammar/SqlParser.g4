@@ -30,7 +30,8 @@ statement
         )                                                                       # createTable
     | CREATE UNIQUE? INDEX CONCURRENTLY? (ifNotExists? name=identifier)?
         ON ONLY? qualifiedName (USING method=identifier)?
-        OPEN sortItem (COMMA sortItem)* CLOSE (INCLUDE columnList)?
+        OPEN sortItem classes+=identifier? (COMMA sortItem classes+=identifier?)* CLOSE
+        (INCLUDE columnList)?
         withOptions? where?                                                     # createIndex
     | ALTER kind=(TABLE | STREAM) (IF EXISTS)? ONLY? qualifiedName
         alteration                                                              # alter

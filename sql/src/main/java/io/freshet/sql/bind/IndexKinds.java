@@ -8,13 +8,28 @@ import io.freshet.sql.grammar.SqlParser.CreateIndexContext;
 import io.freshet.sql.grammar.SqlParser.IdentifierContext;
 import io.freshet.sql.parse.Syntax;
 import java.util.List;
+import java.util.Set;
 
 /** The USING of CREATE INDEX. */
 final class IndexKinds {
+  /** PostgreSQL needs one of these operator classes to index a text's grams. */
+  private static final Set<String> TRIGRAM_CLASSES = Set.of("gin_trgm_ops", "gist_trgm_ops");
+
   private IndexKinds() {}
 
   /** The kind that a statement asks for, if it can have the statement's keys. */
   static IndexKind bind(CreateIndexContext create, List<Expr> keys) {
+    IndexKind kind = kindOf(create, keys);
+    for (IdentifierContext operators : create.classes) {
+      String name = Syntax.name(operators);
+      if (kind != IndexKind.NGRAM || !TRIGRAM_CLASSES.contains(name)) {
+        throw Syntax.unsupported("operator class " + name, operators);
+      }
+    }
+    return kind;
+  }
+
+  private static IndexKind kindOf(CreateIndexContext create, List<Expr> keys) {
     if (create.method == null) {
       return IndexKind.BTREE;
     }
