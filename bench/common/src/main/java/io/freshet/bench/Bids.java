@@ -1,7 +1,6 @@
 package io.freshet.bench;
 
 import java.io.Serializable;
-import java.util.List;
 import java.util.SplittableRandom;
 
 /**
@@ -12,8 +11,6 @@ public record Bids(long seed, int count, Keys keys, boolean textKeys) implements
   private static final int BIDS_AT_SCALE_ONE = 5_000_000;
   public static final int FIRST_ID = 1000;
   private static final long FIRST_MILLIS = 1_700_000_000_000L;
-  private static final List<String> HOT_CHANNELS = List.of("Google", "Facebook", "Baidu", "Apple");
-  private static final int NUMBERED_CHANNELS = 10_000;
 
   /** How bids spread over auctions. */
   public enum Keys {
@@ -57,7 +54,7 @@ public record Bids(long seed, int count, Keys keys, boolean textKeys) implements
     int auctions = latestAuction(count) + 1;
     int number =
         switch (keys) {
-          case NEXMARK -> hotOrRecent(random, latestAuction(index), 0.5, 100);
+          case NEXMARK -> Draws.hotOrRecent(random, latestAuction(index), 0.5, 100);
           case UNIFORM -> random.nextInt(auctions);
           case SKEWED -> {
             long rank = (long) StrictMath.pow(auctions + 1, random.nextDouble());
@@ -79,7 +76,7 @@ public record Bids(long seed, int count, Keys keys, boolean textKeys) implements
   }
 
   public long price(int index) {
-    return Math.round(100 * StrictMath.pow(10, 6 * random(Draw.PRICE, index).nextDouble()));
+    return Draws.price(random(Draw.PRICE, index));
   }
 
   public long bidder(int index) {
@@ -94,54 +91,23 @@ public record Bids(long seed, int count, Keys keys, boolean textKeys) implements
   public Bid get(int index) {
     SplittableRandom random = random(Draw.REST, index);
     long bidder = bidder(random, index);
-    boolean hot = random.nextBoolean();
-    int channel =
-        hot ? -1 - random.nextInt(HOT_CHANNELS.size()) : random.nextInt(NUMBERED_CHANNELS);
+    int channel = Draws.channel(random);
     return new Bid(
         key(auction(index)),
         bidder,
         price(index),
-        hot ? HOT_CHANNELS.get(-1 - channel) : "channel-" + channel,
-        url(channel),
+        Draws.channelName(channel),
+        Draws.url(random(Draw.URL, channel), channel),
         millis(index),
-        letters(random, 50, 77));
+        Draws.letters(random, 50, 77));
   }
 
   private static long bidder(SplittableRandom random, int index) {
-    return 2L * FIRST_ID + hotOrRecent(random, index / 50, 0.75, 1000);
+    return 2L * FIRST_ID + Draws.hotOrRecent(random, index / 50, 0.75, 1000);
   }
 
   private static int latestAuction(int index) {
     return (int) (index * 3L / 50);
-  }
-
-  /** The latest multiple of 100, or else one of the latest ids and the ten that come next. */
-  private static int hotOrRecent(SplittableRandom random, int latest, double hotShare, int recent) {
-    return random.nextDouble() < hotShare
-        ? latest / 100 * 100
-        : random.nextInt(Math.max(0, latest - recent), latest + 11);
-  }
-
-  /** A channel's one URL. The hot channels have negative numbers. */
-  private String url(int channel) {
-    SplittableRandom random = random(Draw.URL, channel);
-    StringBuilder url = new StringBuilder("https://www.nexmark.com/");
-    for (int piece = 0; piece < 3; piece++) {
-      url.append(letters(random, 3, 4)).append('/');
-    }
-    url.append("item.htm?query=1");
-    if (channel >= 0 && random.nextInt(10) > 0) {
-      url.append("&channel_id=").append(Math.abs((long) Integer.reverse(channel)));
-    }
-    return url.toString();
-  }
-
-  private static String letters(SplittableRandom random, int fewest, int most) {
-    char[] letters = new char[random.nextInt(fewest, most + 1)];
-    for (int i = 0; i < letters.length; i++) {
-      letters[i] = (char) ('a' + random.nextInt(26));
-    }
-    return new String(letters);
   }
 
   @SuppressWarnings("EnumOrdinal")

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * planning, deployment and shutdown are outside the span.
  */
 public final class FlinkTrials {
-  private static final Map<String, String> TUNING =
+  static final Map<String, String> TUNING =
       Map.of(
           "pipeline.object-reuse", "true",
           "state.backend.type", "hashmap",

@@ -17,18 +17,22 @@ record Tables(boolean textKeys) {
     return bids(json(path));
   }
 
-  /** The topic {@code bids} up to its present end, fetched in pieces as large as Freshet's. */
   String bidsFromKafka(String broker) {
-    return bids(
-        """
-        'connector' = 'kafka', 'format' = 'json', 'topic' = 'bids',
+    String timed = "'properties.interceptor.classes' = '" + TimedConsumer.class.getName() + "'";
+    return bids(kafka(broker, "bids") + ", " + timed);
+  }
+
+  /** The options for a topic up to its present end, fetched in pieces as large as Freshet's. */
+  static String kafka(String broker, String topic) {
+    return """
+        'connector' = 'kafka', 'format' = 'json', 'topic' = '%s',
         'scan.startup.mode' = 'earliest-offset', 'scan.bounded.mode' = 'latest-offset',
-        'properties.bootstrap.servers' = '%s', 'properties.interceptor.classes' = '%s',
+        'properties.bootstrap.servers' = '%s',
         'properties.max.poll.records' = '32768', 'properties.max.partition.fetch.bytes' = '4000000',
         'properties.receive.buffer.bytes' = '-1', 'properties.fetch.max.wait.ms' = '10',
         'properties.enable.metrics.push' = 'false', 'properties.register.consumer.metrics' = 'false'
         """
-            .formatted(broker, TimedConsumer.class.getName()));
+        .formatted(topic, broker);
   }
 
   /** The statements that define a task's tables, and then run it. */

@@ -114,7 +114,7 @@ final class Feeds {
     }
   }
 
-  private static KafkaBroker broker(Workspace workspace) throws IOException {
+  static KafkaBroker broker(Workspace workspace) throws IOException {
     // It syncs as it writes, so that no pages are being written back while it is read.
     return new KafkaBroker(
         workspace.directory(), List.of(), Map.of("log.flush.interval.messages", "100000"));

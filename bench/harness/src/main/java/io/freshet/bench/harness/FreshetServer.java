@@ -11,7 +11,8 @@ record FreshetServer(Process process, int pgPort, int httpPort) {
   static final String USER = "freshet";
 
   /** Starts the launcher, and does not wait for the server to listen. */
-  static FreshetServer start(Workspace workspace, List<String> extraFlags) throws IOException {
+  static FreshetServer start(Workspace workspace, List<String> extraFlags, String... options)
+      throws IOException {
     List<Integer> ports = Loopback.freePorts(2);
     ProcessBuilder builder =
         new ProcessBuilder(
@@ -23,6 +24,7 @@ record FreshetServer(Process process, int pgPort, int httpPort) {
             ports.get(0).toString(),
             "--http-port",
             ports.get(1).toString());
+    builder.command().addAll(List.of(options));
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.environment().put("FRESHET_JAVA_OPTS", String.join(" ", extraFlags));
     builder.redirectOutput(ProcessBuilder.Redirect.DISCARD);

@@ -9,7 +9,10 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.Spec;
 
 /** The command behind {@code bench/run}. */
 @Command(
@@ -22,10 +25,12 @@ public final class Main implements Callable<Integer> {
       paramLabel = "WORKLOAD",
       description =
           "One of rollup, store, engine, startup, serve, scan, window, views, feeds,"
-              + " similarity, spatial.")
+              + " similarity, spatial, cluster.")
   private String name = "";
 
   @Mixin private Options options = new Options();
+
+  @Spec private CommandSpec command = CommandSpec.create();
 
   public static void main(String[] arguments) {
     System.exit(
@@ -53,8 +58,17 @@ public final class Main implements Callable<Integer> {
       case "feeds" -> run(Feeds.suite(options));
       case "similarity" -> run(Similarity.suite(options));
       case "spatial" -> run(Spatial.suite(options));
+      case "cluster" -> run(Cluster.suite(withFewerRuns()));
       default -> run(Workloads.named(name, options));
     };
+  }
+
+  /** For a workload whose runs are long. */
+  private Options withFewerRuns() {
+    ParseResult given = command.commandLine().getParseResult();
+    options.runs = given.matchedOptionValue("--runs", 3);
+    options.warmUps = given.matchedOptionValue("--warm-ups", 1);
+    return options;
   }
 
   private int run(Suite suite) throws Exception {

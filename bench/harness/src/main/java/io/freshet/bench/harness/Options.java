@@ -16,7 +16,9 @@ final class Options {
 
   @Option(
       names = "--scale",
-      description = "1 is 5,000,000 bids on 300,000 auctions, 200,000 titles or 10,000,000 points.")
+      description =
+          "1 is 5,000,000 bids on 300,000 auctions, 200,000 titles, 10,000,000 points"
+              + " or 3,000,000 Nexmark events.")
   double scale = 1;
 
   @Option(names = "--keys", description = "How bids spread: nexmark, uniform or skewed.")
@@ -34,10 +36,10 @@ final class Options {
           "In similarity, has PostgreSQL filter edits by trigram similarity instead of LIKE.")
   boolean trigramThreshold;
 
-  @Option(names = "--runs", description = "Runs that count.")
+  @Option(names = "--runs", description = "Runs that count; in cluster, 3.")
   int runs = 5;
 
-  @Option(names = "--warm-ups", description = "Runs before those.")
+  @Option(names = "--warm-ups", description = "Runs before those; in cluster, 1.")
   int warmUps = 2;
 
   @Option(
@@ -61,6 +63,12 @@ final class Options {
   List<String> freshetFlags = new ArrayList<>();
 
   @Option(
+      names = "--flink",
+      paramLabel = "KEY=VALUE",
+      description = "In cluster, adds a setting to the cluster and to Flink SQL; repeatable.")
+  List<String> flink = new ArrayList<>();
+
+  @Option(
       names = {"-h", "--help"},
       usageHelp = true,
       description = "Shows this help.")
@@ -69,6 +77,9 @@ final class Options {
   void check() {
     if (runs < 1 || warmUps < 0) {
       throw new IllegalArgumentException("--runs must be at least 1, and --warm-ups at least 0");
+    }
+    if (!flink.stream().allMatch(setting -> setting.matches("[^\\s=]+=\\S+"))) {
+      throw new IllegalArgumentException("--flink takes KEY=VALUE, without spaces: " + flink);
     }
   }
 

@@ -6,8 +6,7 @@ import java.nio.file.Path;
 
 /** Where things are in the checkout, whose root {@code bench/run} passes as a property. */
 final class Repository {
-  private static final Path ROOT = Path.of(System.getProperty("freshet.root", "")).toAbsolutePath();
-
+  static final Path ROOT = Path.of(System.getProperty("freshet.root", "")).toAbsolutePath();
   static final Path LAUNCHER = ROOT.resolve("freshet");
   static final Path INPUT_CACHE = ROOT.resolve("bench/target/input");
 

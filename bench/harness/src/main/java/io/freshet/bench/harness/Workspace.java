@@ -19,6 +19,7 @@ final class Workspace implements AutoCloseable {
 
   private final Path directory = Files.createTempDirectory("freshet-bench-");
   private final List<Process> started = new ArrayList<>();
+  private final List<ProcessHandle> adopted = new ArrayList<>();
   private final Thread shutdownHook = new Thread(this::clear);
   private boolean cleared;
 
@@ -47,6 +48,11 @@ final class Workspace implements AutoCloseable {
     Process process = builder.start();
     started.add(process);
     return process;
+  }
+
+  /** Takes on daemons that a script has left running, to kill them at the end. */
+  synchronized void adopt(List<ProcessHandle> daemons) {
+    adopted.addAll(daemons);
   }
 
   /** Runs a process to its end, which must be a success. */
@@ -88,6 +94,7 @@ final class Workspace implements AutoCloseable {
       return;
     }
     cleared = true;
+    adopted.forEach(ProcessHandle::destroyForcibly);
     stopProcesses();
     try {
       Directories.delete(directory);
