@@ -41,20 +41,22 @@ final class FlinkSqlOnCluster implements ClusterEngine {
       throw new IOException("Flink SQL could not submit the job");
     }
     id = answer;
-    // Asking takes the JobManager's time, so it is rare until the sinks have ended.
-    for (int tick = 1; !((tick % 100 == 0 || sinksHaveEnded()) && jobs.hasFinished(id)); tick++) {
+    // Asking takes the JobManager's time, so it is rare until a sink has ended.
+    int ticks = 0;
+    do {
       Thread.sleep(10);
-    }
+    } while ((++ticks % 100 != 0 && written().isEmpty()) || !jobs.hasFinished(id));
   }
 
-  private boolean sinksHaveEnded() {
-    return results.stream().allMatch(Files::exists);
+  /** A query whose last step has no key has only one sink. */
+  private List<Path> written() {
+    return results.stream().filter(Files::exists).toList();
   }
 
   @Override
   public Result collect() throws IOException, ClassNotFoundException {
     Digest answer = Digest.EMPTY;
-    for (Path file : results) {
+    for (Path file : written()) {
       answer = answer.and(Job.read(file, Digest.class));
       Files.delete(file);
     }
