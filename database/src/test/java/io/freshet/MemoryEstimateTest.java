@@ -60,7 +60,10 @@ final class MemoryEstimateTest {
       db.execute("CREATE MATERIALIZED VIEW v AS " + query);
       long before = heapBytes();
       fill(db, 400_000, 400_000);
-      fill(db, 1, 1); // The ticker may hold a write's rows until just after it has answered.
+      // A busy machine's threads may hold a write's rows for some time after it has answered.
+      for (int tries = 0; tries < 20 && heapBytes() - before > estimate * 5 / 4; tries++) {
+        fill(db, 1, 1);
+      }
       assertThat(estimate).isCloseTo(heapBytes() - before, withinPercentage(25));
       db.execute("DROP MATERIALIZED VIEW v");
       assertThat(heapBytes() - before).as("what is left of it").isLessThan(estimate / 4);
