@@ -11,6 +11,8 @@ public final class Waiting {
   private Waiting() {}
 
   /**
+   * Asks again and again.
+   *
    * @param checkCancelled ends the wait by throwing
    */
   public static void until(BooleanSupplier done, Runnable checkCancelled) {

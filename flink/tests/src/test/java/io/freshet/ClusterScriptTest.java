@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -43,6 +44,10 @@ class ClusterScriptTest {
   private static final Pattern ABOUT_STATE =
       Pattern.compile("(?s).*(OR REPLACE|combine\\(|memory_bytes|EXPLAIN).*");
 
+  /** These are about what only views in the server do. */
+  private static final Set<String> LOCAL =
+      Set.of("replacing_views.sql", "sharing.sql", "without_cluster.sql");
+
   @TempDir static Path directory;
   private static FlinkCluster cluster;
 
@@ -61,6 +66,7 @@ class ClusterScriptTest {
         Files.list(ServerProcess.ROOT.resolve("database/src/test/resources/sql"))) {
       return files
           .filter(file -> file.toString().matches(System.getProperty("scripts", ".*")))
+          .filter(file -> !LOCAL.contains(file.getFileName().toString()))
           .sorted()
           .toList();
     }

@@ -38,7 +38,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A server, a Kafka broker and a cluster of three processes, of which each may die. */
 @Tag("slow")
-@Timeout(600)
+@Timeout(400)
 class ClusterTest {
   private static final String ON_CLUSTER = " WITH (runs_on = 'cluster', parallelism = 2) AS ";
   private static final int PARTITIONS = 3;
@@ -236,6 +236,12 @@ class ClusterTest {
             "there|never|1");
     assertThatThrownBy(() -> server.sql("INSERT INTO e VALUES (now(), 1)"))
         .hasMessageContaining("cannot change external stream");
+    assertThatThrownBy(() -> server.sql("TABLE e"))
+        .hasMessageContaining("a query of external stream e");
+    assertThat(server.sql("EXPLAIN MATERIALIZED VIEW there").toString())
+        .contains("Job: 1 stage, parallelism 2", "Exchange: by window_start");
+    server.sql("DROP MATERIALIZED VIEW here");
+    server.await("SELECT state FROM freshet.feeds", "idle");
     server.sql("DROP STREAM e CASCADE");
   }
 

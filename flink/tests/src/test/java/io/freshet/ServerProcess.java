@@ -35,7 +35,7 @@ final class ServerProcess implements AutoCloseable {
             "--pg-port=" + ports.get(0),
             "--http-port=0",
             "--job-port=" + ports.get(1),
-            "--job-checkpoint-ms=300",
+            "--job-checkpoint-ms=500",
             "--flink=" + flink,
             "--flink-jar=" + ROOT.resolve("flink/job/target/freshet-flink.jar"));
     start();

@@ -53,6 +53,8 @@ public record JobState(
     }
 
     /**
+     * What it is once the job has told of a reach.
+     *
      * @param manual whether the clock moves only when it is set
      */
     public External after(Reach reach, @Nullable Lateness lateness, long now, boolean manual) {

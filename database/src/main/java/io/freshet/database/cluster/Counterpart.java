@@ -109,12 +109,16 @@ final class Counterpart {
     Consignment head = Packet.readFrom(in).content(Consignment.class);
     List<Tick.Append> appends = new ArrayList<>();
     long rejected = 0;
-    for (Packet packet; (packet = Packet.readFrom(in)).kind() != Packet.Kind.END; ) {
+    // What a view of the rejects leaves out would come back to it without end.
+    boolean listsRejects = !view.definition().plan().relations().contains(Rejects.ID);
+    for (Packet packet = Packet.readFrom(in);
+        packet.kind() != Packet.Kind.END;
+        packet = Packet.readFrom(in)) {
       Batch rows = packet.rows();
       if (packet.kind() == Packet.Kind.ROWS) {
         appends.add(
             new Tick.Append(view.id(), database.journal().prepare(TableChanges.logged(rows))));
-      } else {
+      } else if (listsRejects) {
         appends.add(new Tick.Append(Rejects.ID, rejects(rows)));
         rejected += rows.size();
       }

@@ -120,6 +120,7 @@ final class JobPort implements AutoCloseable {
         reply(exchange, 200, new byte[0]);
       }
       case "results" -> {
+        warden.heard(attempt);
         warden.counterpart().receive(attempt, in);
         reply(exchange, 200, new byte[0]);
       }

@@ -21,6 +21,7 @@ import io.freshet.database.jar.Jars;
 import io.freshet.engine.Fragment;
 import io.freshet.engine.Placement;
 import io.freshet.formats.Limits;
+import io.freshet.sql.optimize.Plans;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -114,6 +115,11 @@ public record JobSpec(
         .filter(input -> input.scan().relation() == relation)
         .findAny()
         .orElseThrow();
+  }
+
+  /** Whether the view's rows could differ if ticks ended elsewhere. */
+  public boolean dependsOnTicks() {
+    return Plans.followsTime(plan) || !Plans.lookedUp(plan).isEmpty();
   }
 
   /** What one task runs of a stage. */

@@ -67,8 +67,7 @@ final class Tape implements Stored.Watcher {
     rows = head.rows();
     Plan plan = view.definition().plan();
     scans = scansOf(plan);
-    timed =
-        Plans.contains(plan, part -> part instanceof Plan.Timed || part instanceof Plan.Expiring);
+    timed = Plans.followsTime(plan);
     forEachWatched(
         (input, scan) -> {
           input.watch(this);

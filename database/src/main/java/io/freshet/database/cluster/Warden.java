@@ -85,6 +85,11 @@ final class Warden {
     return !database.relations().exists(view().id());
   }
 
+  /** Notes that an attempt brings results. */
+  void heard(int attempt) {
+    runningAttempt = attempt;
+  }
+
   /** Asks for the results now, rather than after the interval. */
   void hurry() {
     try {

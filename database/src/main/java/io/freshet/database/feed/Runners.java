@@ -1,6 +1,7 @@
 package io.freshet.database.feed;
 
 import io.freshet.connect.Urls;
+import io.freshet.core.FreshetException;
 import io.freshet.core.catalog.FeedDefinition;
 import io.freshet.core.catalog.FeedState;
 import io.freshet.database.Database;
@@ -15,9 +16,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ForkJoinPool;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The threads of the feeds that run. */
 public final class Runners {
+  private static final Logger LOG = LoggerFactory.getLogger(Runners.class);
+
   private final Database database;
   private final Feeds feeds;
 
@@ -90,7 +95,12 @@ public final class Runners {
   }
 
   private void meetDemand(StoredFeed feed) {
-    whileStopped(List.of(feed), () -> {});
+    try {
+      // A new run must start from where the writes of the last one end.
+      whileStopped(List.of(feed), () -> database.ticker().decide(List::of, List.of()));
+    } catch (FreshetException closing) {
+      LOG.debug("{} stays as it is", feed.definition(), closing);
+    }
   }
 
   private FeedStatus status(StoredFeed feed) {

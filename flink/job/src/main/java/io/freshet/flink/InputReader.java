@@ -8,9 +8,9 @@ import io.freshet.database.tick.Ticker;
 import io.freshet.storage.BatchCodec;
 import java.io.DataInputStream;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Iterator;
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
@@ -27,8 +27,19 @@ final class InputReader implements SourceReader<Parcel, InputSource.Position> {
   /** So much of a page is read ahead. Losing the server within the rest restarts the job. */
   private static final long AHEAD_BYTES = 16 << 20;
 
+  /**
+   * After a small page the server's next ticks are left to gather, since each page is a tick here.
+   */
+  private static final long SMALL_BYTES = 1 << 20;
+
+  private static final long PAUSE_MILLIS = 20;
+
   /** The start of a page, and what has its end unless that is here. */
-  private record Page(List<Packet> packets, DataInputStream rest) {}
+  private record Page(Queue<Packet> packets, long bytes, DataInputStream rest) {
+    Packet next() throws IOException {
+      return packets.isEmpty() ? Packet.readFrom(rest) : packets.remove();
+    }
+  }
 
   private final JobSpec spec;
   private final Server server;
@@ -55,7 +66,7 @@ final class InputReader implements SourceReader<Parcel, InputSource.Position> {
 
   @Override
   public void start() {
-    pull();
+    pull(true);
   }
 
   @Override
@@ -67,15 +78,11 @@ final class InputReader implements SourceReader<Parcel, InputSource.Position> {
     }
     if (next.isDone()) {
       Page page = next.join();
-      try (DataInputStream rest = page.rest()) {
-        Iterator<Packet> ahead = page.packets().iterator();
-        for (Packet packet;
-            (packet = ahead.hasNext() ? ahead.next() : Packet.readFrom(rest)).kind()
-                != Packet.Kind.END; ) {
-          emit(packet, output);
-        }
+      for (Packet packet = page.next(); packet.kind() != Packet.Kind.END; packet = page.next()) {
+        emit(packet, output);
       }
-      pull();
+      page.rest().close();
+      pull(page.bytes() >= SMALL_BYTES);
     }
     return InputStatus.NOTHING_AVAILABLE;
   }
@@ -122,12 +129,13 @@ final class InputReader implements SourceReader<Parcel, InputSource.Position> {
     return turn;
   }
 
-  private void pull() {
+  private void pull(boolean behind) {
     Place from = place;
     next =
         CompletableFuture.supplyAsync(
             () -> {
               try {
+                Thread.sleep(behind ? 0 : PAUSE_MILLIS);
                 return Server.patiently(() -> read(from));
               } catch (InterruptedException interruption) {
                 throw new CompletionException(interruption);
@@ -138,7 +146,7 @@ final class InputReader implements SourceReader<Parcel, InputSource.Position> {
 
   private Page read(Place from) throws IOException {
     DataInputStream in = server.call("input", List.of(Packet.of(Packet.Kind.PLACE, 0, from)));
-    List<Packet> packets = new ArrayList<>();
+    Queue<Packet> packets = new ArrayDeque<>();
     long bytes = 0;
     Packet packet;
     do {
@@ -146,6 +154,6 @@ final class InputReader implements SourceReader<Parcel, InputSource.Position> {
       packets.add(packet);
       bytes += packet.payload().length;
     } while (packet.kind() != Packet.Kind.END && bytes < AHEAD_BYTES);
-    return new Page(packets, in);
+    return new Page(packets, bytes, in);
   }
 }

@@ -1,5 +1,7 @@
 package io.freshet.flink;
 
+import java.util.Arrays;
+
 import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.FreshetException;
@@ -38,6 +40,9 @@ final class SavedShards {
   /** Of the pages as they were last written or read, by shard and part. */
   private final Map<List<Object>, long[]> versions = new HashMap<>();
 
+  /** Of each shard's parts, as last written. */
+  private final Map<Integer, byte[]> lists = new HashMap<>();
+
   /**
    * @param keys for each shard, one of its key group
    */
@@ -75,7 +80,10 @@ final class SavedShards {
           }
           parts.add(new Part(name, image.header(), image.count()));
         });
-    put(shard, PARTS, StoredForm.write(parts));
+    byte[] list = StoredForm.write(parts);
+    if (!Arrays.equals(list, lists.put(shard, list))) {
+      put(shard, PARTS, list);
+    }
   }
 
   private byte @Nullable [] get(int shard, String name) {

@@ -48,7 +48,6 @@ record Server(String url, String token) implements Serializable {
     connection.setConnectTimeout(CONNECT_MILLIS);
     connection.setReadTimeout(READ_MILLIS);
     connection.setRequestProperty("Authorization", "Bearer " + token);
-    connection.setRequestProperty("Connection", "close");
     connection.setDoOutput(true);
     if (packets.size() > 1) {
       connection.setChunkedStreamingMode(BUFFER_BYTES);

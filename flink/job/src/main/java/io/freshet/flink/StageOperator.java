@@ -18,7 +18,8 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
  * one sends for later ticks waits until then.
  *
  * <p>All tasks learn of ticks from one source, which a checkpoint leaves between two of them. So
- * nothing waits once a checkpoint has come from every sender. State: the shards' pages.
+ * nothing waits once a checkpoint has come from every sender. Unless the view depends on ticks, its
+ * operators end theirs only at checkpoints, and so emit less. State: the shards' pages.
  */
 @SuppressWarnings("NullAway.Init") // Flink calls initializeState before all else.
 final class StageOperator extends FragmentOperator {
@@ -27,6 +28,7 @@ final class StageOperator extends FragmentOperator {
   private final int senders;
   private transient Map<Long, List<Packet>> early;
   private transient SavedShards shards;
+  private transient boolean dependsOnTicks;
   private transient int finished;
 
   StageOperator(byte[] json, int stage, int senders) {
@@ -38,6 +40,7 @@ final class StageOperator extends FragmentOperator {
   public void initializeState(StateInitializationContext context) throws Exception {
     super.initializeState(context);
     early = new HashMap<>();
+    dependsOnTicks = spec.dependsOnTicks();
     shards = new SavedShards(getKeyedStateBackend(), keys);
     fragment.restore(shards::read);
   }
@@ -79,7 +82,9 @@ final class StageOperator extends FragmentOperator {
       finished = 0;
       Place reached = packet.content(Place.class);
       fragment.setTimes(Times.at(place.clock(), reached::watermark));
-      fragment.endTick();
+      if (dependsOnTicks) {
+        fragment.endTick();
+      }
       pass(packet, reached);
     }
   }

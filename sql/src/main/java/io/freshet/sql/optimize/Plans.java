@@ -211,6 +211,11 @@ public final class Plans {
         plan, part -> expressions(part).stream().anyMatch(e -> Expressions.find(e, test) != null));
   }
 
+  /** Whether the clock or a watermark acts on a view's plan. */
+  public static boolean followsTime(Plan plan) {
+    return contains(plan, part -> part instanceof Plan.Timed || part instanceof Plan.Expiring);
+  }
+
   /** The relations on the right of its look-up joins. */
   public static Set<Long> lookedUp(Plan plan) {
     Set<Long> relations = new HashSet<>();
