@@ -1,7 +1,5 @@
 package io.freshet.flink;
 
-import java.util.Arrays;
-
 import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.FreshetException;
@@ -9,6 +7,7 @@ import io.freshet.core.page.PageImage;
 import io.freshet.core.type.Bytes;
 import io.freshet.database.catalog.StoredForm;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
