@@ -1,7 +1,5 @@
 package io.freshet.bench;
 
-import static io.freshet.bench.Bids.FIRST_ID;
-
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.List;
@@ -14,6 +12,7 @@ import java.util.stream.Collectors;
  * order.
  */
 public record Nexmark(long seed, int events) implements Serializable {
+  private static final long FIRST_ID = Bids.FIRST_ID;
   private static final List<String> STATES = List.of("AZ", "CA", "ID", "OR", "WA", "WY");
   private static final List<String> CITIES =
       split("Tucson,Mesa,San Diego,Fresno,Boise,Salem,Eugene,Tacoma,Spokane,Casper");
@@ -80,7 +79,7 @@ public record Nexmark(long seed, int events) implements Serializable {
     long auction =
         FIRST_ID + Draws.hotOrRecent(random, latest(NexmarkTable.AUCTION, event), 0.5, 100);
     // Nexmark's own generator adds the first id twice.
-    long bidder = 2L * FIRST_ID + someone(random, event, 1);
+    long bidder = 2 * FIRST_ID + someone(random, event, 1);
     long price = Draws.price(random);
     int channel = Draws.channel(random);
     String url = Draws.url(random(Draw.URL, channel), channel);

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import io.freshet.bench.ClusterJob;
 import io.freshet.bench.Job;
 import io.freshet.bench.NexmarkTable;
-import io.freshet.bench.NexmarkTable.Type;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.nio.file.Path;
@@ -85,12 +84,13 @@ public final class ClusterClient {
     List<String> declared = new ArrayList<>();
     List<String> shown = new ArrayList<>();
     for (String column : job.query().columns(table)) {
-      Type type = NexmarkTable.typeOf(column);
-      declared.add("`" + column + (type == Type.TEXT ? "` STRING" : "` BIGINT"));
-      if (type == Type.TIME) {
+      NexmarkTable.Type type = NexmarkTable.typeOf(column);
+      declared.add("`" + column + (type == NexmarkTable.Type.TEXT ? "` STRING" : "` BIGINT"));
+      if (type == NexmarkTable.Type.TIME) {
         declared.add("%s_at AS TO_TIMESTAMP_LTZ(`%s`, 3)".formatted(column, column));
       }
-      shown.add("`%s%s` AS `%s`".formatted(column, type == Type.TIME ? "_at" : "", column));
+      shown.add(
+          "`%s%s` AS `%s`".formatted(column, type == NexmarkTable.Type.TIME ? "_at" : "", column));
     }
     if (watermark) {
       declared.add("WATERMARK FOR dateTime_at AS dateTime_at - INTERVAL '4' SECOND");
