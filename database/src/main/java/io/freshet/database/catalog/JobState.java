@@ -1,11 +1,10 @@
 package io.freshet.database.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import io.freshet.core.catalog.Lateness;
-import io.freshet.core.type.DateTimes;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -35,41 +34,25 @@ public record JobState(
   /**
    * How far a job is in an external stream.
    *
-   * @param heard the clock's time when it last told
+   * @param newest the latest event time that it has seen
+   * @param idleMicros for how long it has been up to date since
+   * @param watermark by those, as it was last worked out; it never goes back
    */
-  public record External(Map<String, String> positions, long lag, Watermark watermark, long heard) {
-    /** A longer silence means that the job was not running, and does not count as idle. */
-    private static final long LONGEST_SILENCE_MICROS = 5 * DateTimes.MICROS_PER_SECOND;
-
+  public record External(
+      Map<String, String> positions, long lag, long newest, long idleMicros, long watermark) {
     public static External at(Map<String, String> start) {
-      return new External(start, 0, Watermark.NONE, Long.MIN_VALUE);
+      return new External(start, 0, Long.MIN_VALUE, 0, Long.MIN_VALUE);
     }
 
-    /** It moves only when the job tells. */
-    public long watermarkFor(@Nullable Lateness lateness) {
-      return lateness == null || heard == Long.MIN_VALUE
-          ? Long.MIN_VALUE
-          : watermark.at(heard, lateness);
-    }
-
-    /**
-     * What it is once the job has told of a reach.
-     *
-     * @param manual whether the clock moves only when it is set
-     */
-    public External after(Reach reach, @Nullable Lateness lateness, long now, boolean manual) {
-      if (lateness == null) {
-        return new External(reach.positions(), reach.lag(), Watermark.NONE, Long.MIN_VALUE);
-      }
-      long silence = manual || heard == Long.MIN_VALUE ? 0 : now - heard;
-      Watermark moved = watermark.skipping(silence > LONGEST_SILENCE_MICROS ? silence : 0);
-      Long hold = reach.hold();
-      moved =
-          moved.held(now, hold == null ? OptionalLong.empty() : OptionalLong.of(hold), lateness);
-      if (reach.newest() > moved.newest()) {
-        moved = moved.after(reach.newest(), now, lateness);
-      }
-      return new External(reach.positions(), reach.lag(), moved, now);
+    public External after(Reach reach, @Nullable Lateness lateness) {
+      long latest = Math.max(newest, reach.newest());
+      long idle = reach.newest() >= newest ? 0 : idleMicros + reach.idleMicros();
+      long ceiling = requireNonNullElse(reach.hold(), Long.MAX_VALUE);
+      long reached =
+          lateness == null
+              ? watermark
+              : new Watermark(watermark, latest, 0, Long.MAX_VALUE, ceiling).at(idle, lateness);
+      return new External(reach.positions(), reach.lag(), latest, idle, reached);
     }
   }
 

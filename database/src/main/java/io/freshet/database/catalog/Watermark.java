@@ -14,7 +14,7 @@ import java.util.OptionalLong;
  * @param heldSince when a feed fell behind, since when no time counts; infinity if none is behind
  * @param ceiling the newest event time of the slowest feed that is behind, or infinity
  */
-public record Watermark(long floor, long newest, long arrival, long heldSince, long ceiling) {
+record Watermark(long floor, long newest, long arrival, long heldSince, long ceiling) {
   static final Watermark NONE =
       new Watermark(Long.MIN_VALUE, Long.MIN_VALUE, 0, Long.MAX_VALUE, Long.MAX_VALUE);
 

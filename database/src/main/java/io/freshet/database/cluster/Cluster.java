@@ -72,10 +72,11 @@ public final class Cluster implements Relations.Listener, AutoCloseable {
   /** Call it once the database can take writes. */
   public void start() {
     for (Tape tape : List.copyOf(tapes.all())) {
+      Warden warden = link == null ? null : watch(tape, link);
       if (!tape.view().job().isFilled()) {
         abandon(tape.view());
-      } else if (link != null) {
-        watch(tape, link).start();
+      } else if (warden != null) {
+        warden.start();
       }
     }
     if (link != null) {

@@ -17,12 +17,12 @@ import io.freshet.database.catalog.StoredStream;
 import io.freshet.database.catalog.StoredTable;
 import io.freshet.database.catalog.StoredView;
 import io.freshet.database.table.TableChanges;
-import io.freshet.database.tick.Clock;
 import io.freshet.database.tick.Ticker;
 import io.freshet.sql.optimize.Plans;
 import io.freshet.storage.HistorySnapshot;
 import io.freshet.storage.MemoryChunk;
 import io.freshet.storage.Tick;
+import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -39,6 +39,9 @@ import org.jspecify.annotations.Nullable;
 final class Counterpart {
   /** How long a request for input waits, and so how often time passes for a job that has none. */
   private static final Duration PATIENCE = Duration.ofMillis(250);
+
+  private static final String OLDER_COPY =
+      "the job is ahead of the data directory, which is an older copy";
 
   /** Where the records after a tick start. */
   private record Bookmark(long tick, long position) {}
@@ -87,21 +90,31 @@ final class Counterpart {
     }
   }
 
+  /** Refuses a job that has had ticks which the server has not. */
+  void check(Place from) {
+    if (from.tick() > tape.head().tick()) {
+      throw unwanted(OLDER_COPY);
+    }
+  }
+
   /** Writes what follows a place, which may be nothing. */
   void send(Place from, DataOutputStream out) throws IOException, InterruptedException {
-    Page page = new Page(out, from, lookedUp);
     FirstRows first = past;
     if (from.tick() == 0 && first != null) {
+      // A task that has stalled must not hold up the one that takes its place.
+      ByteArrayOutputStream whole = new ByteArrayOutputStream();
+      Page page = new Page(new DataOutputStream(whole), from, lookedUp);
       first.fill(page);
       bookmark = new Bookmark(page.place().tick(), 0);
+      whole.writeTo(out);
     } else if (from.tick() == 0 || from.tick() < view.job().delivered().tick()) {
       throw new IOException("the input after tick " + from.tick() + " is gone");
     } else if (tape.await(from.tick(), PATIENCE)) {
-      fill(page);
+      fill(new Page(out, from, lookedUp));
     } else {
       letTimePass();
     }
-    page.end();
+    Packet.of(Packet.Kind.END).writeTo(out);
   }
 
   /** Applies a consignment of an attempt, unless that has been done. */
@@ -133,18 +146,16 @@ final class Counterpart {
     if (attempt != job.attempt() || !database.relations().exists(view.id())) {
       throw unwanted("the job has been replaced");
     } else if (head.sequence() > expected) {
-      throw unwanted("the job is ahead of the data directory, which is an older copy");
+      throw unwanted(OLDER_COPY);
     } else if (head.sequence() < expected) {
       return List.of();
     }
     Map<Long, JobState.External> externals = new HashMap<>(job.delivered().externals());
-    Clock clock = database.clock();
     head.reaches()
         .forEach(
             (id, reach) -> {
               Lateness lateness = database.relations().stream(id).definition().lateness();
-              externals.computeIfPresent(
-                  id, (key, old) -> old.after(reach, lateness, clock.now(), clock.isManual()));
+              externals.computeIfPresent(id, (key, old) -> old.after(reach, lateness));
             });
     Place place = head.place();
     JobState.Delivered delivered =
@@ -176,7 +187,8 @@ final class Counterpart {
   private void fill(Page page) throws IOException {
     long after = page.place().tick();
     long end = tape.head().end();
-    long position = Math.max(tape.start(), bookmark.tick() == after ? bookmark.position() : 0);
+    Bookmark known = bookmark;
+    long position = Math.max(tape.start(), known.tick() == after ? known.position() : 0);
     List<Packet> held = new ArrayList<>();
     long bytes = 0;
     while (position < end) {

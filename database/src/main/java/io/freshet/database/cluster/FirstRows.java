@@ -71,6 +71,8 @@ final class FirstRows implements AutoCloseable {
   public synchronized void close() {
     closed = true;
     inputs.forEach(one -> one.getValue().close());
+    inputs.clear();
+    splits = null;
   }
 
   /** The plan's own rows count as an input, after those that are looked up. */

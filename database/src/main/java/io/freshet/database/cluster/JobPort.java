@@ -95,7 +95,12 @@ final class JobPort implements AutoCloseable {
       if (attempt != warden.view().job().attempt()) {
         throw Counterpart.unwanted("the job has been replaced");
       }
-      answer(exchange, warden, attempt, path.group(3));
+      try {
+        answer(exchange, warden, attempt, path.group(3));
+      } catch (FreshetException refusal) {
+        warden.refused(attempt, refusal);
+        throw refusal;
+      }
     } catch (FreshetException | InterruptedException failure) {
       LOG.debug("a job's request failed", failure);
       boolean ends =
@@ -122,10 +127,13 @@ final class JobPort implements AutoCloseable {
       case "results" -> {
         warden.heard(attempt);
         warden.counterpart().receive(attempt, in);
+        warden.delivered();
         reply(exchange, 200, new byte[0]);
       }
       default -> {
         Place from = Packet.readFrom(in).content(Place.class);
+        warden.counterpart().check(from);
+        warden.heard(attempt);
         exchange.sendResponseHeaders(200, 0);
         DataOutputStream out =
             new DataOutputStream(

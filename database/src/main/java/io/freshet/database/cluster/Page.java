@@ -75,10 +75,6 @@ final class Page {
     write(Packet.of(Packet.Kind.PLACE, 0, reached));
   }
 
-  void end() throws IOException {
-    write(Packet.of(Packet.Kind.END));
-  }
-
   private void write(Packet packet) throws IOException {
     packet.writeTo(out);
     bytes += packet.payload().length;

@@ -147,10 +147,7 @@ final class Tape implements Stored.Watcher {
       if (relations.get(scan.relation()) instanceof StoredStream stream) {
         JobState.External external = view.job().delivered().externals().get(stream.id());
         watermarks.put(
-            stream.id(),
-            external == null
-                ? stream.watermarkAt(now.clock())
-                : external.watermarkFor(stream.definition().lateness()));
+            stream.id(), external == null ? stream.watermarkAt(now.clock()) : external.watermark());
       }
     }
     return new Place(tick, rows, now.clock(), watermarks);

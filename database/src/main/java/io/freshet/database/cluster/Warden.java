@@ -28,8 +28,14 @@ final class Warden {
   private static final Duration WATCH = Duration.ofSeconds(1);
   private static final Duration WATCH_CLOSELY = Duration.ofMillis(200);
 
-  /** What keeps the job from running, since a time of {@link System#nanoTime}. */
-  record Trouble(FreshetException cause, long sinceNanos) {}
+  /** A job that has run so long without news is well, unless it has never been heard. */
+  private static final long STEADY_NANOS = TimeUnit.SECONDS.toNanos(30);
+
+  /**
+   * What keeps the job from running, with when that began and was last seen, by {@link
+   * System#nanoTime}.
+   */
+  record Trouble(FreshetException cause, long sinceNanos, long lastNanos) {}
 
   private final Database database;
   private final Tape tape;
@@ -40,6 +46,10 @@ final class Warden {
   private final CountDownLatch closed = new CountDownLatch(1);
   private volatile @Nullable Trouble trouble;
   private volatile int runningAttempt;
+  private volatile int heardAttempt;
+
+  /** When the job was last seen not to run. */
+  private long downNanos = System.nanoTime();
 
   /**
    * @param server the URL by which a job reaches it
@@ -85,9 +95,22 @@ final class Warden {
     return !database.relations().exists(view().id());
   }
 
-  /** Notes that an attempt brings results. */
+  /** Notes that a task of an attempt has reached the server. */
   void heard(int attempt) {
-    runningAttempt = attempt;
+    heardAttempt = attempt;
+  }
+
+  /** Notes that results have been applied, which shows that all is well. */
+  void delivered() {
+    runningAttempt = heardAttempt;
+    trouble = null;
+  }
+
+  /** Notes why the server has turned a request down. */
+  void refused(int attempt, FreshetException reason) {
+    if (attempt == view().job().attempt() && !isDropped()) {
+      note(jobFailure(String.valueOf(reason.getMessage())));
+    }
   }
 
   /** Asks for the results now, rather than after the interval. */
@@ -132,10 +155,10 @@ final class Warden {
       boolean lost = status == FlinkClient.Status.UNKNOWN || !job.server().equals(server);
       runningAttempt = status == FlinkClient.Status.RUNNING && !lost ? job.attempt() : 0;
       if (isRunning()) {
-        trouble = null;
-        backoff.reset();
+        judgeRunning(job);
         return WATCH;
       }
+      downNanos = System.nanoTime();
       Optional<String> failure = lost ? Optional.empty() : flink.failure(job.jobId());
       failure.ifPresent(reason -> note(jobFailure(reason)));
       if (status == FlinkClient.Status.STARTING && !lost) {
@@ -145,8 +168,24 @@ final class Warden {
       return failure.isEmpty() ? WATCH_CLOSELY : backoff.next(Duration.ZERO);
     } catch (FreshetException failure) {
       runningAttempt = 0;
+      downNanos = System.nanoTime();
       note(failure);
       return failure.state() == SqlState.CONNECTION_FAILURE ? WATCH : backoff.next(Duration.ZERO);
+    }
+  }
+
+  private void judgeRunning(JobState job) {
+    Trouble known = trouble;
+    long now = System.nanoTime();
+    if (heardAttempt != job.attempt() && now - downNanos > STEADY_NANOS) {
+      note(jobFailure("its tasks cannot reach the server at " + server));
+    } else if (known == null
+        || known.cause().state() == SqlState.CONNECTION_FAILURE
+        || now - known.lastNanos() > STEADY_NANOS) {
+      trouble = null;
+    }
+    if (now - downNanos > STEADY_NANOS) {
+      backoff.reset();
     }
   }
 
@@ -203,6 +242,7 @@ final class Warden {
         && (last == null || !Objects.equals(last.cause().getMessage(), cause.getMessage()))) {
       LOG.warn("{} waits for its job: {}", view(), cause.getMessage());
     }
-    trouble = new Trouble(cause, last == null ? System.nanoTime() : last.sinceNanos());
+    trouble =
+        new Trouble(cause, last == null ? System.nanoTime() : last.sinceNanos(), System.nanoTime());
   }
 }

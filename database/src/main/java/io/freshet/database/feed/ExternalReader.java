@@ -30,10 +30,16 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 
 /** Reads and decodes one task's share of an external stream, in a job on the cluster. */
 public final class ExternalReader implements Intake {
+  /** So many in a row, with nothing read between them, restart the whole job. */
+  private static final int MOST_FAILURES = 4;
+
+  private static final long PAUSE_MILLIS = 1000;
+
   /**
    * What one delivery brought.
    *
@@ -57,10 +63,14 @@ public final class ExternalReader implements Intake {
   private final int task;
   private final Hand hand;
   private final Partitions partitions;
-  private final Map<String, String> start;
-  private final Map<String, String> positions;
+  private final Map<String, String> handedOver;
+  private final Map<String, String> admitted;
   private final Shape shape;
+  private final Clock systemClock = new Clock(false);
   private long newest = Long.MIN_VALUE;
+
+  /** When it last told that it was up to date, or infinity if it was not. */
+  private long currentSince = Long.MAX_VALUE;
 
   /**
    * @param positions those of all tasks
@@ -71,16 +81,28 @@ public final class ExternalReader implements Intake {
     this.external = external;
     this.task = task;
     this.hand = hand;
-    start = Map.copyOf(positions);
-    this.positions = new HashMap<>(positions);
+    handedOver = new ConcurrentHashMap<>(positions);
+    admitted = new HashMap<>(positions);
     stream = new StoredStream(0, Relation.PUBLIC, external.stream(), new History());
     partitions = new Partitions(spec.parallelism() > 1);
     shape = shapeAt(0);
   }
 
-  /** Ends only by an exception, on a thread of its own. */
+  /** Runs on a thread of its own, until that is interrupted or the source keeps failing. */
   public void run() throws SourceException, IOException, InterruptedException {
-    Adapters.open(external.feed(), spec.limits(), new Secrets()).run(this);
+    for (int failures = 1; ; failures++) {
+      Map<String, String> before = positions();
+      try {
+        Adapters.open(external.feed(), spec.limits(), new Secrets()).run(this);
+      } catch (SourceException failure) {
+        failures = positions().equals(before) ? failures : 1;
+        if (failures == MOST_FAILURES) {
+          throw failure;
+        }
+        hand.over(partitions::setDisconnected);
+        Thread.sleep(PAUSE_MILLIS);
+      }
+    }
   }
 
   /**
@@ -90,36 +112,51 @@ public final class ExternalReader implements Intake {
    */
   public List<Batch> admit(
       Taken taken, Plan.Scan scan, Place place, BiConsumer<String, String> rejects) {
-    long now = spec.manualClock() ? place.clock() : Math.max(place.clock(), new Clock(false).now());
+    long now = now(place);
     String origin = taken.partition().isEmpty() ? "" : taken.partition() + ": ";
     taken.bad().forEach(bad -> rejects.accept(origin + Rejects.reason(bad.error()), bad.payload()));
-    List<Batch> admitted = new ArrayList<>();
+    List<Batch> events = new ArrayList<>();
     for (Batch written : taken.rows()) {
       Batch rows = stream.timely(written, place.watermark(scan.relation()), rejects);
       Integer column = external.stream().eventTime();
       long time = column == null ? now : ((LongColumn) rows.column(column)).greatestUpTo(now);
       partitions.delivered(taken.partition(), time);
       newest = Math.max(newest, time);
-      Events events = new Events(MemoryChunk.of(rows), 0, now);
-      admitted.add(
-          requireNonNull(stream.splits(List.of(events).iterator(), 0, scan).next()).load());
+      Events chunk = new Events(MemoryChunk.of(rows), 0, now);
+      events.add(requireNonNull(stream.splits(List.of(chunk).iterator(), 0, scan).next()).load());
     }
-    positions.putAll(taken.positions());
-    positions.values().removeIf(String::isEmpty);
-    return admitted;
+    move(admitted, taken);
+    return events;
   }
 
-  /** How far what has been admitted goes. */
-  public Reach reach() {
-    Map<String, String> own = new HashMap<>(positions);
+  /** The positions of its own partitions, after what has been admitted. */
+  public Map<String, String> admitted() {
+    Map<String, String> own = new HashMap<>(admitted);
     own.keySet().removeIf(name -> !takes(name.matches("\\d+") ? Integer.parseInt(name) : 0));
+    return own;
+  }
+
+  /** On the task's thread, tells how far it has come, and what it has seen since the last call. */
+  public Reach report(Place place) {
     Long hold = partitions.isConnected() ? partitions.hold() : Long.valueOf(Long.MIN_VALUE);
-    return new Reach(own, requireNonNullElse(partitions.lag(), 0L), newest, hold);
+    long now = now(place);
+    boolean counts =
+        hold == null && currentSince != Long.MAX_VALUE && external.stream().lateness() != null;
+    Reach reach =
+        new Reach(
+            admitted(),
+            requireNonNullElse(partitions.lag(), 0L),
+            newest,
+            counts ? now - currentSince : 0,
+            hold);
+    newest = Long.MIN_VALUE;
+    currentSince = hold == null ? now : Long.MAX_VALUE;
+    return reach;
   }
 
   @Override
   public Map<String, String> positions() {
-    return start;
+    return Map.copyOf(handedOver);
   }
 
   @Override
@@ -142,7 +179,7 @@ public final class ExternalReader implements Intake {
             Map.copyOf(delivery.positions()));
     boolean hasDefaults =
         external.stream().columns().stream().anyMatch(column -> column.defaultValue() != null);
-    Shape current = hasDefaults ? shapeAt(new Clock(false).now()) : shape;
+    Shape current = hasDefaults ? shapeAt(systemClock.now()) : shape;
     new ContentReader<Batch>(
             Runnable::run, 1, spec.limits(), current, delivery.read(), batch -> batch)
         .read(
@@ -154,6 +191,7 @@ public final class ExternalReader implements Intake {
               }
             });
     hand.over(() -> hand.take(this, taken));
+    move(handedOver, taken);
   }
 
   @Override
@@ -164,6 +202,15 @@ public final class ExternalReader implements Intake {
   @Override
   public void lag(String partition, long amount) {
     hand.over(() -> partitions.setLag(partition, amount));
+  }
+
+  private static void move(Map<String, String> positions, Taken taken) {
+    positions.putAll(taken.positions());
+    positions.values().removeIf(String::isEmpty);
+  }
+
+  private long now(Place place) {
+    return spec.manualClock() ? place.clock() : Math.max(place.clock(), systemClock.now());
   }
 
   private Shape shapeAt(long now) {

@@ -45,6 +45,10 @@ final class Partitions {
     connected = true;
   }
 
+  synchronized void setDisconnected() {
+    connected = false;
+  }
+
   synchronized boolean isConnected() {
     return connected;
   }

@@ -156,6 +156,14 @@ public final class Definitions {
           .withDetail("They may have freed the state that a late event would need.")
           .withHint("Give a longer lateness, or drop the views first.");
     }
+    StreamDefinition old = stream.definition();
+    if (old.external()
+        && database.outflow().tapes().anyReads(stream)
+        && (command.undeclared() != old.undeclared()
+            || (old.lateness() == null && command.lateness() != null))) {
+      throw SqlState.OBJECT_IN_USE.error(
+          "cannot change how " + stream + " is read while jobs on the cluster read it");
+    }
     try (HistorySnapshot history = stream.history().snapshot()) {
       Retention retention =
           command.retention().from(stream.firstOffset(history, database.clock().now()));

@@ -183,7 +183,8 @@ public final class Ticker {
     ignoreInterrupt();
     List<Change> changes = outflow.complete(asked);
     lastTry = now;
-    if (!appends.isEmpty()) {
+    // A job's results let the input go that may be what fills the disk.
+    if (!appends.isEmpty() && changes.stream().noneMatch(Change.SetJob.class::isInstance)) {
       journal.checkRoom();
       outflow.checkRoom(appends);
     }

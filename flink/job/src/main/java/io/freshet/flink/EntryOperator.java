@@ -34,6 +34,8 @@ final class EntryOperator extends FragmentOperator {
   /** Enough that decoding goes on while the task works. */
   private static final int MOST_UNDER_WAY = 4;
 
+  private static final long CLOSING_MILLIS = 10_000;
+
   /** The positions of one task in one stream. */
   record Saved(long stream, Map<String, String> positions) {}
 
@@ -101,14 +103,13 @@ final class EntryOperator extends FragmentOperator {
     }
     readers.forEach(
         (id, reader) ->
-            send(Fragment.RESULTS, 0, Packet.of(Packet.Kind.REACH, id, reader.reach())));
+            send(Fragment.RESULTS, 0, Packet.of(Packet.Kind.REACH, id, reader.report(place))));
   }
 
   @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
     List<byte[]> all = new ArrayList<>();
-    readers.forEach(
-        (id, reader) -> all.add(StoredForm.write(new Saved(id, reader.reach().positions()))));
+    readers.forEach((id, reader) -> all.add(StoredForm.write(new Saved(id, reader.admitted()))));
     saved.update(all);
   }
 
@@ -117,6 +118,10 @@ final class EntryOperator extends FragmentOperator {
     closed = true;
     if (threads != null) {
       threads.forEach(Thread::interrupt);
+      // Their clients must close while the job's classes can still be loaded.
+      for (Thread thread : threads) {
+        thread.join(CLOSING_MILLIS);
+      }
     }
     super.close();
   }

@@ -59,6 +59,7 @@ final class ResultOperator extends AbstractStreamOperator<Parcel>
   /** Those that the courier has, each with the end of its delivery. */
   private transient Deque<Map.Entry<Sealed, Future<?>>> underWay;
 
+  private transient Future<?> greeting;
   private transient boolean hasCheckpoint;
 
   ResultOperator(Server server, Checkpoints checkpoints, int attempt) {
@@ -89,6 +90,7 @@ final class ResultOperator extends AbstractStreamOperator<Parcel>
     }
     place = last.place();
     send("greeting", new Sealed(last, List.of(Packet.of(Packet.Kind.CONSIGNMENT, 0, last)), 0));
+    greeting = underWay.getLast().getValue();
     release(Long.MAX_VALUE);
   }
 
@@ -97,7 +99,11 @@ final class ResultOperator extends AbstractStreamOperator<Parcel>
       throws InterruptedException, ExecutionException {
     Packet packet = element.getValue().packet();
     switch (packet.kind()) {
-      case PLACE -> place = packet.content(Place.class);
+      case PLACE -> {
+        // Just after a restart, the entries may not have heard where the job is.
+        Place told = packet.content(Place.class);
+        place = told.tick() < place.tick() ? place : told;
+      }
       case REACH -> reaches.merge(packet.input(), packet.content(Reach.class), Reach::and);
       default -> gathered.add(packet);
     }
@@ -106,6 +112,8 @@ final class ResultOperator extends AbstractStreamOperator<Parcel>
 
   @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
+    // A checkpoint of a start that the server refuses would hide those that it wants.
+    greeting.get();
     if (!gathered.isEmpty() || !place.equals(last.place()) || !reaches.equals(last.reaches())) {
       last =
           new Consignment(
