@@ -40,7 +40,7 @@ public final class Cluster implements Relations.Listener, AutoCloseable {
   /** How long FLUSH waits for a job that fails, if the cluster itself answers. */
   private static final long PATIENCE_NANOS = TimeUnit.MINUTES.toNanos(2);
 
-  private static final long FIRST_HURRY_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+  private static final long FIRST_HURRY_NANOS = TimeUnit.MILLISECONDS.toNanos(25);
   private static final int TOKEN_BYTES = 32;
 
   /**
@@ -221,7 +221,7 @@ public final class Cluster implements Relations.Listener, AutoCloseable {
           check(warden, patienceNanos, checkCancelled);
           if (warden.counterpart().sentTick() >= tick && System.nanoTime() - due.get() >= 0) {
             warden.hurry();
-            due.set(System.nanoTime() + pause.updateAndGet(nanos -> 2 * nanos));
+            due.set(System.nanoTime() + pause.updateAndGet(nanos -> 4 * nanos));
           }
         });
   }

@@ -7,6 +7,8 @@ import io.freshet.connect.Delivery;
 import io.freshet.connect.Intake;
 import io.freshet.connect.SourceException;
 import io.freshet.core.catalog.Relation;
+import io.freshet.core.catalog.StreamDefinition;
+import io.freshet.core.catalog.Undeclared;
 import io.freshet.core.column.Batch;
 import io.freshet.core.column.LongColumn;
 import io.freshet.core.function.Environment;
@@ -59,6 +61,7 @@ public final class ExternalReader implements Intake {
 
   private final JobSpec spec;
   private final JobSpec.External external;
+  private final Plan.Scan scan;
   private final StoredStream stream;
   private final int task;
   private final Hand hand;
@@ -76,14 +79,15 @@ public final class ExternalReader implements Intake {
    * @param positions those of all tasks
    */
   public ExternalReader(
-      JobSpec spec, JobSpec.External external, int task, Map<String, String> positions, Hand hand) {
+      JobSpec spec, JobSpec.Input input, int task, Map<String, String> positions, Hand hand) {
     this.spec = spec;
-    this.external = external;
+    external = requireNonNull(input.external());
+    scan = input.scan();
     this.task = task;
     this.hand = hand;
     handedOver = new ConcurrentHashMap<>(positions);
     admitted = new HashMap<>(positions);
-    stream = new StoredStream(0, Relation.PUBLIC, external.stream(), new History());
+    stream = new StoredStream(0, Relation.PUBLIC, needed(external.stream(), scan), new History());
     partitions = new Partitions(spec.parallelism() > 1);
     shape = shapeAt(0);
   }
@@ -110,8 +114,7 @@ public final class ExternalReader implements Intake {
    *
    * @param rejects hears each reason with its payload
    */
-  public List<Batch> admit(
-      Taken taken, Plan.Scan scan, Place place, BiConsumer<String, String> rejects) {
+  public List<Batch> admit(Taken taken, Place place, BiConsumer<String, String> rejects) {
     long now = now(place);
     String origin = taken.partition().isEmpty() ? "" : taken.partition() + ": ";
     taken.bad().forEach(bad -> rejects.accept(origin + Rejects.reason(bad.error()), bad.payload()));
@@ -204,6 +207,18 @@ public final class ExternalReader implements Intake {
     hand.over(() -> partitions.setLag(partition, amount));
   }
 
+  /**
+   * Nothing keeps the events, so their undeclared keys are of use only to the scan and to rejects.
+   */
+  private static StreamDefinition needed(StreamDefinition stream, Plan.Scan scan) {
+    boolean unused =
+        stream.undeclared() == Undeclared.KEEP
+            && !scan.columns().contains(stream.hiddenStart())
+            && stream.lateness() == null
+            && stream.columns().stream().allMatch(column -> column.generated() == null);
+    return unused ? stream.withOptions(stream.retention(), Undeclared.DROP, null) : stream;
+  }
+
   private static void move(Map<String, String> positions, Taken taken) {
     positions.putAll(taken.positions());
     positions.values().removeIf(String::isEmpty);
@@ -215,6 +230,6 @@ public final class ExternalReader implements Intake {
 
   private Shape shapeAt(long now) {
     ZoneId zone = ZoneId.of(external.feed().zone());
-    return Ingestion.shape(external.stream(), new Environment(zone, now, name -> null));
+    return Ingestion.shape(stream.definition(), new Environment(zone, now, name -> null));
   }
 }

@@ -73,8 +73,7 @@ final class EntryOperator extends FragmentOperator {
       long id = input.scan().relation();
       if (external != null) {
         Map<String, String> positions = restored.getOrDefault(id, external.start());
-        readers.put(
-            id, new ExternalReader(spec, external, task, positions, new Hand(input.scan())));
+        readers.put(id, new ExternalReader(spec, input, task, positions, new Hand(input.scan())));
       }
     }
   }
@@ -169,7 +168,7 @@ final class EntryOperator extends FragmentOperator {
     @Override
     public void take(ExternalReader reader, ExternalReader.Taken taken) {
       reader
-          .admit(taken, scan, place, EntryOperator.this::reject)
+          .admit(taken, place, EntryOperator.this::reject)
           .forEach(rows -> fragment.push(scan, rows));
       sendRejects();
     }

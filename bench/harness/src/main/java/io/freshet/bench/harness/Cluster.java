@@ -35,6 +35,9 @@ final class Cluster {
    */
   private static final int LONGER_WITHOUT_BIDS = 5;
 
+  private static final String SHARED_CLASSES =
+      "classloader.parent-first-patterns.additional=io.freshet.";
+
   /** One run: of all its processes, of the TaskManagers, and of Freshet's server. */
   private record Costs(Run all, Run tasks, Run server, long bytesRead, long bytesExchanged) {}
 
@@ -58,12 +61,28 @@ final class Cluster {
             .toList(),
         List.of(
             new Contestant(
-                Suite.FRESHET, workspace -> cluster.run(workspace, FreshetOnCluster::start, "")),
+                Suite.FRESHET,
+                workspace ->
+                    cluster.run(workspace, FreshetOnCluster::start, cluster.jobJar(workspace))),
             new Contestant(
                 "flink",
                 workspace ->
                     cluster.run(workspace, FlinkSqlOnCluster::new, Repository.classPath("flink")))),
         List.of(new Goal("flink", "", 2)));
+  }
+
+  /**
+   * The job's code, to be on the cluster's class path as Flink SQL's is, unless an option says not.
+   */
+  private String jobJar(Workspace workspace) throws IOException, InterruptedException {
+    // The launcher builds the jar for any command that names a cluster.
+    workspace.run(
+        new ProcessBuilder(
+                Repository.LAUNCHER.toString(), "serve", "--flink=http://localhost", "--help")
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD));
+    return options.uploadOnly
+        ? ""
+        : Repository.ROOT.resolve("server/target/run/freshet-flink.jar").toString();
   }
 
   private Nexmark events(NexmarkQuery query) {
@@ -115,7 +134,7 @@ final class Cluster {
                 "FLINK_CLASSPATH",
                 classPath,
                 "FLINK_OPTIONS",
-                String.join(" ", options.flink)));
+                SHARED_CLASSES + " " + String.join(" ", options.flink)));
     workspace.adopt(cluster.processes(""));
     return cluster;
   }

@@ -69,6 +69,11 @@ final class Options {
   List<String> flink = new ArrayList<>();
 
   @Option(
+      names = "--upload-only",
+      description = "In cluster, keeps Freshet's jar off the cluster's class path.")
+  boolean uploadOnly;
+
+  @Option(
       names = {"-h", "--help"},
       usageHelp = true,
       description = "Shows this help.")
