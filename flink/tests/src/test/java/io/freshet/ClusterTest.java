@@ -256,6 +256,26 @@ class ClusterTest {
     server.sql("DROP STREAM s CASCADE");
   }
 
+  /** The first event is past its ttl when the job gets it, but was not when the second came. */
+  @Test
+  void aJobThatCatchesUpKeepsTheClockOfEachTick() throws Exception {
+    String view =
+        "CREATE MATERIALIZED VIEW %s WITH (ttl = '5 seconds', ttl_column = 'last'%s) AS SELECT count(*), max(at) AS last FROM s GROUP BY k";
+    server.sql(
+        "CREATE STREAM s (k int, at timestamptz)",
+        view.formatted("here", ""),
+        view.formatted("there", ", runs_on = 'cluster'"));
+    cluster.run("kill", "taskmanager-1", "taskmanager-2");
+    server.sql(
+        "INSERT INTO s VALUES (1, now() - interval '4 seconds')",
+        "INSERT INTO s VALUES (1, now() + interval '1 day')");
+    Thread.sleep(1000);
+    server.sql("INSERT INTO s VALUES (1, NULL)");
+    cluster.run("start");
+    assertThat(server.sql("FLUSH", "TABLE there")).hasSize(1).isEqualTo(server.sql("TABLE here"));
+    server.sql("DROP STREAM s CASCADE");
+  }
+
   @Test
   void onlyItsJobIsHeardAndOnlyFromItsCheckpoint() throws Exception {
     server.sql(

@@ -174,7 +174,7 @@ public final class Cluster implements Relations.Listener, AutoCloseable {
         warden == null
             ? noCluster().getMessage()
             : trouble == null ? null : trouble.cause().getMessage();
-    boolean runs = warden != null && warden.isRunning() && job.isFilled();
+    boolean runs = warden != null && !warden.isStarting() && job.isFilled();
     return new Status(
         error != null ? "retrying" : runs ? "running" : "starting",
         lag,

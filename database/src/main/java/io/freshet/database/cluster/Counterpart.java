@@ -50,6 +50,10 @@ final class Counterpart {
   private final Tape tape;
   private final LoneView view;
   private final Set<Long> lookedUp;
+
+  /** Whether it changes no result to make one tick of several. */
+  private final boolean mergesTicks;
+
   private volatile @Nullable FirstRows past;
   private volatile Bookmark bookmark = new Bookmark(-1, 0);
 
@@ -58,6 +62,7 @@ final class Counterpart {
     this.tape = tape;
     view = tape.view();
     lookedUp = Plans.lookedUp(view.definition().plan());
+    mergesTicks = lookedUp.isEmpty() && !Plans.hasTtl(view.definition().plan());
   }
 
   /** Call it between the tick that creates the view and the next. The caller closes the result. */
@@ -183,7 +188,7 @@ final class Counterpart {
     return rejects.build();
   }
 
-  /** Ticks that fit in memory become one, which has the clock of the last. */
+  /** Ticks that may be merged, and fit in memory, become one with the clock of the last. */
   private void fill(Page page) throws IOException {
     long after = page.place().tick();
     long end = tape.head().end();
@@ -202,8 +207,7 @@ final class Counterpart {
         held.add(entry.packet());
         bytes += entry.packet().payload().length;
       }
-      boolean closes =
-          endsTick && (position >= end || bytes >= Page.BYTES || !page.mayMergeTicks());
+      boolean closes = endsTick && (position >= end || bytes >= Page.BYTES || !mergesTicks);
       if (closes || bytes >= Page.BYTES) {
         page.open(entry.clock());
         for (Packet rows : held) {

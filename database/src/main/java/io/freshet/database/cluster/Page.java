@@ -38,11 +38,6 @@ final class Page {
     place = from;
   }
 
-  /** Whether it would change no result to make one tick of several. */
-  boolean mayMergeTicks() {
-    return lookedUp.isEmpty();
-  }
-
   Place place() {
     return place;
   }
@@ -61,7 +56,7 @@ final class Page {
   void add(Packet rows) throws IOException {
     Side ofInput = lookedUp.contains(rows.input()) ? Side.LOOKED_UP : Side.OTHER;
     Side next = rows.kind() == Packet.Kind.VALUES ? Side.VALUES : ofInput;
-    if (side != null && side != next && !mayMergeTicks()) {
+    if (side != null && side != next && !lookedUp.isEmpty()) {
       close(place);
     }
     side = next;

@@ -46,6 +46,7 @@ final class Warden {
   private final CountDownLatch closed = new CountDownLatch(1);
   private volatile @Nullable Trouble trouble;
   private volatile int runningAttempt;
+  private volatile int submittedAttempt;
   private volatile int heardAttempt;
 
   /** When the job was last seen not to run. */
@@ -91,6 +92,11 @@ final class Warden {
     return runningAttempt == view().job().attempt() && runningAttempt > 0;
   }
 
+  /** Whether it has submitted a job that has not been heard yet. */
+  boolean isStarting() {
+    return submittedAttempt > heardAttempt;
+  }
+
   boolean isDropped() {
     return !database.relations().exists(view().id());
   }
@@ -102,7 +108,6 @@ final class Warden {
 
   /** Notes that results have been applied, which shows that all is well. */
   void delivered() {
-    runningAttempt = heardAttempt;
     trouble = null;
   }
 
@@ -206,6 +211,7 @@ final class Warden {
       var unused = flink.cancel(old.jobId());
     }
     JobState job = view().job();
+    submittedAttempt = job.attempt();
     if (!isDropped()) {
       String url = "%s/jobs/%d/%d/".formatted(server, view().id(), job.attempt());
       flink.submit(job.jobId(), List.of("run", url, job.token()));

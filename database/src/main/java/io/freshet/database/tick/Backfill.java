@@ -3,7 +3,6 @@ package io.freshet.database.tick;
 import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.column.Batch;
-import io.freshet.core.plan.Deadline;
 import io.freshet.core.plan.Plan;
 import io.freshet.database.catalog.Change;
 import io.freshet.database.catalog.Circuit;
@@ -94,11 +93,7 @@ final class Backfill {
    * @param rejected whether any rows have been listed as rejected
    */
   boolean dependsOnTiming(boolean rejected) {
-    boolean expires =
-        Plans.contains(
-            plan,
-            part ->
-                part instanceof Plan.Expiring expiring && expiring.does(Deadline.Action.REMOVE));
+    boolean expires = Plans.hasTtl(plan);
     return changed.stream().anyMatch(id -> rejected || expires || lookedUp.contains(id));
   }
 

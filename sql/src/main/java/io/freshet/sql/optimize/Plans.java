@@ -216,6 +216,13 @@ public final class Plans {
     return contains(plan, part -> part instanceof Plan.Timed || part instanceof Plan.Expiring);
   }
 
+  /** Whether a ttl removes rows of a view's plan, so that it matters when a row comes. */
+  public static boolean hasTtl(Plan plan) {
+    return contains(
+        plan,
+        part -> part instanceof Plan.Expiring expiring && expiring.does(Deadline.Action.REMOVE));
+  }
+
   /** The relations on the right of its look-up joins. */
   public static Set<Long> lookedUp(Plan plan) {
     Set<Long> relations = new HashSet<>();
