@@ -44,8 +44,8 @@ public final class Feeds {
 
   /** Call it when a relation has got its first follower, or lost its last. */
   void demandChanged(Stored input) {
-    if (input instanceof StoredStream stream && stream.definition().external()) {
-      into(stream.name()).forEach(onDemandChange);
+    if (input.isExternalStream()) {
+      into(input.name()).forEach(onDemandChange);
     }
   }
 
@@ -69,7 +69,7 @@ public final class Feeds {
   /** The stream that a feed fills, if that is external. */
   public @Nullable StoredStream externalStream(StoredFeed feed) {
     return relations.named(feed.definition().target()) instanceof StoredStream stream
-            && stream.definition().external()
+            && stream.isExternalStream()
         ? stream
         : null;
   }

@@ -115,6 +115,10 @@ public abstract sealed class Stored
     return text().map(text -> text.uses().keySet()).orElse(Set.of());
   }
 
+  public boolean isExternalStream() {
+    return false;
+  }
+
   /** Whether it can lose rows. */
   public boolean retracts() {
     return false;

@@ -75,6 +75,11 @@ public final class StoredStream extends Stored implements Writable, Declared {
     return reader.rules();
   }
 
+  @Override
+  public boolean isExternalStream() {
+    return definition().external();
+  }
+
   public History history() {
     return history;
   }
@@ -114,7 +119,7 @@ public final class StoredStream extends Stored implements Writable, Declared {
    */
   public Batch timely(Batch rows, long watermark, BiConsumer<String, String> late) {
     Integer column = definition().eventTime();
-    if (column == null) {
+    if (column == null || watermark == Long.MIN_VALUE) {
       return rows;
     }
     LongColumn times = (LongColumn) rows.column(column);

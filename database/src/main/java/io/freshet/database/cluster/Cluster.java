@@ -241,7 +241,7 @@ public final class Cluster implements Relations.Listener, AutoCloseable {
     Map<Long, JobState.External> externals = new HashMap<>();
     for (Plan.Scan scan : Tape.scansOf(view.plan())) {
       if (database.relations().get(scan.relation()) instanceof StoredStream stream
-          && Tape.isExternal(stream)) {
+          && stream.isExternalStream()) {
         if (scan.columns().contains(stream.fields().indexOf(StreamDefinition.OFFSET))) {
           throw SqlState.FEATURE_NOT_SUPPORTED.error(
               "_offset of an external stream is not supported on the cluster");

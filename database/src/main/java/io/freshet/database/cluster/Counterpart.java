@@ -71,7 +71,7 @@ final class Counterpart {
     for (Plan.Scan scan : tape.scans()) {
       Stored input = database.relations().get(scan.relation());
       Long start = starts.get(input.id());
-      if (start != null && !Tape.isExternal(input)) {
+      if (start != null && !input.isExternalStream()) {
         rows.put(scan, contents(input, start));
       }
     }

@@ -35,7 +35,6 @@ import org.jspecify.annotations.Nullable;
  * @param jars the contents of those that its functions are in, by their digests
  */
 public record JobSpec(
-    long view,
     String name,
     String home,
     int attempt,
@@ -82,7 +81,6 @@ public record JobSpec(
     }
     JobSpec spec =
         new JobSpec(
-            view.id(),
             view.name(),
             job.home().toString(),
             job.attempt(),

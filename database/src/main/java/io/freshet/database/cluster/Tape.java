@@ -18,11 +18,9 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -77,19 +75,7 @@ final class Tape implements Stored.Watcher {
 
   /** For each relation of a plan, one scan that covers all of its own. */
   static List<Plan.Scan> scansOf(Plan plan) {
-    Map<Long, List<Plan.Scan>> all = new TreeMap<>();
-    Plans.walk(
-        plan,
-        part -> {
-          if (part instanceof Plan.Scan scan) {
-            all.computeIfAbsent(scan.relation(), id -> new ArrayList<>()).add(scan);
-          }
-        });
-    return all.values().stream().map(Plan.Scan::covering).toList();
-  }
-
-  static boolean isExternal(Stored input) {
-    return input instanceof StoredStream stream && stream.definition().external();
+    return Plans.scans(List.of(plan)).values().stream().map(Plan.Scan::covering).toList();
   }
 
   LoneView view() {
@@ -193,7 +179,7 @@ final class Tape implements Stored.Watcher {
 
   private void forEachWatched(BiConsumer<Stored, Plan.Scan> action) {
     for (Plan.Scan scan : scans) {
-      if (!isExternal(relations.get(scan.relation()))) {
+      if (!relations.get(scan.relation()).isExternalStream()) {
         action.accept(relations.get(scan.relation()), scan);
       }
     }

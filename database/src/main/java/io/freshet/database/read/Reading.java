@@ -138,7 +138,7 @@ public final class Reading implements Inputs, AutoCloseable {
 
   /** Reads the chunks that a stream has now, given with the first offset that has not expired. */
   private Splits retained(StoredStream stream, BiFunction<HistorySnapshot, Long, Splits> read) {
-    if (stream.definition().external()) {
+    if (stream.isExternalStream()) {
       throw SqlState.FEATURE_NOT_SUPPORTED
           .error("a query of external " + stream + " is not supported")
           .withHint("Only views read it: create one, or SUBSCRIBE to the query.");

@@ -10,7 +10,6 @@ import io.freshet.core.type.Type;
 import io.freshet.core.type.Values;
 import io.freshet.database.Database;
 import io.freshet.database.catalog.Circuit;
-import io.freshet.database.catalog.StoredStream;
 import io.freshet.database.read.Reading;
 import io.freshet.database.read.StatementCatalog;
 import io.freshet.engine.Dataflow;
@@ -60,8 +59,7 @@ record MemoryReport(
   }
 
   private @Nullable Batch examples(Plan.Scan scan) {
-    if (catalog.stored(scan.relation()) instanceof StoredStream stream
-        && stream.definition().external()) {
+    if (catalog.stored(scan.relation()).isExternalStream()) {
       return null;
     }
     try (Reading reading = new Reading(database, catalog, environment)) {

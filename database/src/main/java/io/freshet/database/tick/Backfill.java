@@ -20,7 +20,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -138,9 +137,10 @@ final class Backfill {
 
   private List<Portion> cut() {
     if (!started) {
-      scans(List.of(plan)).forEach(this::read);
+      Plans.scans(List.of(plan)).forEach(this::read);
       if (inheritance != null) {
-        scans(inheritance.parts()).forEach((id, scans) -> past.follow(relations.apply(id), scans));
+        Plans.scans(inheritance.parts())
+            .forEach((id, scans) -> past.follow(relations.apply(id), scans));
         bequest = ((LoneView) relations.apply(inheritance.from())).circuit().dataflow().bequeath();
       }
     }
@@ -164,20 +164,6 @@ final class Backfill {
         .filter(receiver -> !receiver.isPerMember() && receiver.scan().equals(scan))
         .map(receiver -> new Past.Need(scan, receiver.condition()))
         .toList();
-  }
-
-  private static Map<Long, Set<Plan.Scan>> scans(List<Plan> plans) {
-    Map<Long, Set<Plan.Scan>> scans = new TreeMap<>();
-    for (Plan plan : plans) {
-      Plans.walk(
-          plan,
-          part -> {
-            if (part instanceof Plan.Scan scan) {
-              scans.computeIfAbsent(scan.relation(), id -> new HashSet<>()).add(scan);
-            }
-          });
-    }
-    return scans;
   }
 
   private void push(List<Portion> portions, Predicate<Portion> due, Workspace workspace) {

@@ -4,6 +4,7 @@ import io.freshet.core.FreshetException;
 import io.freshet.core.SqlState;
 import io.freshet.database.catalog.Change;
 import io.freshet.database.catalog.Relations;
+import io.freshet.database.catalog.Stored;
 import io.freshet.database.catalog.StoredStream;
 import io.freshet.storage.MemoryChunk;
 import io.freshet.storage.Rows;
@@ -44,10 +45,9 @@ final class WriteGroup {
    */
   Optional<Change.Receipt> add(Write write) {
     for (Tick.Append append : write.appends()) {
-      if (relations.get(append.relation()) instanceof StoredStream stream
-          && stream.definition().external()
-          && write.advance() == null) {
-        throw StoredStream.takesNoWrites(stream.name());
+      Stored target = relations.get(append.relation());
+      if (target.isExternalStream() && write.advance() == null) {
+        throw StoredStream.takesNoWrites(target.name());
       }
     }
     write.truncated().forEach(relations::get);

@@ -11,7 +11,9 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
@@ -221,6 +223,21 @@ public final class Plans {
     return contains(
         plan,
         part -> part instanceof Plan.Expiring expiring && expiring.does(Deadline.Action.REMOVE));
+  }
+
+  /** The different scans in some plans, by their relations' ids in order. */
+  public static Map<Long, Set<Plan.Scan>> scans(List<Plan> plans) {
+    Map<Long, Set<Plan.Scan>> scans = new TreeMap<>();
+    for (Plan plan : plans) {
+      walk(
+          plan,
+          part -> {
+            if (part instanceof Plan.Scan scan) {
+              scans.computeIfAbsent(scan.relation(), id -> new HashSet<>()).add(scan);
+            }
+          });
+    }
+    return scans;
   }
 
   /** The relations on the right of its look-up joins. */
